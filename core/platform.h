@@ -1,0 +1,74 @@
+/* What Cython cannot say: dispatch by instruction set, and a few intrinsics. */
+#include <stdint.h>
+#include <string.h>
+
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "rhonet needs a little-endian CPU"
+#endif
+
+enum { BASELINE, AVX2, AVX512 };
+static int instruction_set;
+
+/* PER_INSTRUCTION_SET(kernel) compiles `kernel(job, instruction set)`, and all that it calls, once
+   for each instruction set. `kernel_dispatch(job)` runs the one in use. */
+#define VARIANT(kernel, set, features) \
+    features __attribute__((flatten, noinline)) static void kernel##_##set(void *job) \
+    { kernel(job, set); }
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#define WITH_AVX2 __attribute__((target("avx2,fma,bmi,bmi2,popcnt")))
+#define WITH_AVX512 __attribute__((target( \
+    "avx2,fma,bmi,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq")))
+#define PER_INSTRUCTION_SET(kernel) \
+    static inline void kernel(void *, int); \
+    VARIANT(kernel, BASELINE, ) \
+    VARIANT(kernel, AVX2, WITH_AVX2) \
+    VARIANT(kernel, AVX512, WITH_AVX512) \
+    static void kernel##_dispatch(void *job) { \
+        if (instruction_set == AVX512) kernel##_AVX512(job); \
+        else if (instruction_set == AVX2) kernel##_AVX2(job); \
+        else kernel##_BASELINE(job); \
+    }
+
+static int best_instruction_set(void) {
+#define HAS __builtin_cpu_supports
+    if (!(HAS("avx2") && HAS("fma") && HAS("bmi2"))) return BASELINE;
+    return HAS("avx512bw") && HAS("avx512dq") && HAS("avx512vl") && HAS("avx512vpopcntdq")
+        ? AVX512 : AVX2;
+}
+
+/* Bit `bit` of each of 16 bytes. */
+static inline uint32_t bit_plane(const uint8_t *bytes, int bit) {
+    return _mm_movemask_epi8(_mm_slli_epi16(_mm_loadu_si128((const __m128i *)bytes), 7 - bit));
+}
+
+/* Eight steps of near_signatures' loop at once: compilers do not vectorize a filter. */
+WITH_AVX512 static inline int near_eight(uint64_t signature, const uint64_t *others,
+        const uint64_t *ids, int64_t valid, int limit, uint64_t owner, uint64_t *pairs) {
+    __m512i differing = _mm512_popcnt_epi64(
+        _mm512_xor_si512(_mm512_loadu_si512(others), _mm512_set1_epi64(signature)));
+    __mmask8 near = _mm512_mask_cmple_epi64_mask(
+        _bzhi_u32(255, valid < 8 ? valid : 8), differing, _mm512_set1_epi64(limit));
+    __m512i both = _mm512_or_si512(_mm512_loadu_si512(ids), _mm512_set1_epi64(owner));
+    _mm512_storeu_si512(pairs, _mm512_mask_compress_epi64(both, near, both));
+    return __builtin_popcount(near);
+}
+
+#else
+#define PER_INSTRUCTION_SET(kernel) \
+    static inline void kernel(void *, int); \
+    VARIANT(kernel, BASELINE, ) \
+    static void kernel##_dispatch(void *job) { kernel##_BASELINE(job); }
+#define best_instruction_set() BASELINE
+#define near_eight(...) 0
+
+static inline uint32_t bit_plane(const uint8_t *bytes, int bit) {
+    const uint64_t ones = 0x0101010101010101, gather = 0x0102040810204080;
+    uint64_t half[2];
+    memcpy(half, bytes, 16);
+    return (half[0] >> bit & ones) * gather >> 56 | (half[1] >> bit & ones) * gather >> 56 << 8;
+}
+#endif
+
+#define atomic_add(place, amount) __atomic_fetch_add(place, amount, __ATOMIC_RELAXED)

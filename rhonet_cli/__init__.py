@@ -1,0 +1,1 @@
+"""The rhonet command. Imports point one way: commands → algorithms and files → rhonet_core."""

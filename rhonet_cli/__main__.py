@@ -1,0 +1,3 @@
+from rhonet_cli.main import main
+
+main()

@@ -1,0 +1,109 @@
+"""The entry point: finds the command, and turns every failure into an exit code."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from rhonet_cli.errors import DataError, OptionError, OutputClosed
+
+# The summaries stand here so that `rhonet --help` imports no command, and so no NumPy.
+COMMANDS = {
+    "cluster": "Assign words to the densest balls.",
+    "dictionary": "Print the densest balls as a frequency dictionary.",
+    "assign": "Place new words in a dictionary's clusters.",
+    "pairs": "List every pair of words within a radius.",
+    "dbscan": "Cluster words by chains of dense neighbors.",
+    "kmodes": "Split words of one length into K clusters.",
+    "kmedians": "Split numeric profiles into K clusters by correlation.",
+    "predict": "Label each residue from a labelled dictionary.",
+    "evaluate": "Measure the quality of assignments.",
+    "sweep": "Measure quality over a range of settings.",
+    "generate": "Make words with planted clusters.",
+    "plot": "Draw a result.",
+}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"rhonet_cli.commands.{cmd_name}"), cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+
+@click.group(
+    cls=LazyGroup,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="Example: rhonet dictionary proteins.fasta.gz -o motifs.tsv",
+)
+@click.version_option(package_name="rhonet", prog_name="rhonet")
+def rhonet() -> None:
+    """Exact, reproducible clustering of protein words, peptides and table rows."""
+
+
+class Stopped(BaseException):
+    """A signal came. Unlike KeyboardInterrupt, click lets this through."""
+
+    def __init__(self, number: int) -> None:
+        self.signal = signal.Signals(number)
+
+
+def _stop(number: int, _frame: object) -> NoReturn:
+    for other in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(other, signal.SIG_IGN)  # a second signal must not cut the clean-up short
+    raise Stopped(number)
+
+
+def _fail(message: object, code: int) -> int:
+    click.echo(f"rhonet: error: {message}", err=True)
+    return code
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line, and return its exit code."""
+    try:
+        rhonet.main(arguments, "rhonet", standalone_mode=False)
+        sys.stdout.flush()
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return 2
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "rhonet"
+        return _fail(f"{error.format_message()}\nSee '{command} --help'.", 2)
+    except OptionError as error:
+        return _fail(error, 2)
+    except DataError as error:
+        return _fail(error, 1)
+    except MemoryError:
+        return _fail("out of memory. Ask for more, or say how much there is with --memory.", 1)
+    except (OutputClosed, BrokenPipeError):
+        return 0
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{place}{error.strerror or error}", 1)
+    except Stopped as stop:
+        return _fail(f"stopped by {stop.signal.name}", 128 + stop.signal)
+    return 0
+
+
+def main() -> NoReturn:
+    # rhonet runs its own threads; OpenBLAS's would spin beside them, one for each core of the node.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # keep nohup
+            signal.signal(number, _stop)
+    code = run(sys.argv[1:])
+    sys.stderr.flush()
+    os._exit(code)  # after a failure, do not wait for threads that are still in compiled code

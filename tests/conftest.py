@@ -1,0 +1,60 @@
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+import rhonet_core
+from rhonet_cli.main import run
+from rhonet_cli.runtime import Runtime
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def rows(self):
+        """Standard output as TSV: a dict for each row."""
+        header, *lines = (line.split("\t") for line in self.out.split("\n")[:-1])
+        return [dict(zip(header, line, strict=True)) for line in lines]
+
+    def column(self, name):
+        return [row[name] for row in self.rows]
+
+
+@pytest.fixture
+def rhonet(capsysbinary, tmp_path, monkeypatch):
+    """Runs a command line in this process, in a folder of its own, and checks the exit code."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments, code=0):
+        status = run([str(argument) for argument in arguments])
+        out, err = (text.decode(errors="surrogateescape") for text in capsysbinary.readouterr())
+        assert status == code, err
+        return Result(status, out, err)
+
+    return call
+
+
+@pytest.fixture(params=rhonet_core.INSTRUCTION_SETS)
+def instruction_set(request):
+    rhonet_core.use_instruction_set(request.param)
+    yield request.param
+    rhonet_core.use_instruction_set(rhonet_core.INSTRUCTION_SETS[-1])
+
+
+@pytest.fixture(params=[1, 2], ids=["1-thread", "2-threads"])
+def runtime(request):
+    with Runtime(threads=request.param, quiet=True) as runtime:
+        yield runtime
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public data sets, which the repository does not hold."""
+    if not os.environ.get("RHONET_DATA"):
+        pytest.skip("RHONET_DATA is not set")
+    return Path(os.environ["RHONET_DATA"]).absolute()
