@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from rhonet_cli.plots.figures import picture_format
 from rhonet_cli.runtime import Runtime
 
 Function = Callable[..., Any]
@@ -106,10 +107,10 @@ class Size(click.ParamType):  # type: ignore[type-arg]
     name = "size"
 
     def convert(self, value: Any, param: Any, ctx: Any) -> int:
-        match = re.fullmatch(r"(\d+\.?\d*|\.\d+) ?([KMGT])(I?B)?", str(value).upper())
+        match = re.fullmatch(r"(\d{1,12}\.?\d*|\.\d+) ?([KMGT])(I?B)?", str(value).upper())
         if not match or not float(match[1]):
             self.fail(f"{value!r} is not a size such as 500M or 16G.", param, ctx)
-        return math.ceil(float(match[1]) * 1024 ** ("KMGT".index(match[2]) + 1))
+        return math.ceil(float(match[1]) * (1024 << 10 * "KMGT".index(match[2])))
 
 
 output_option = file_option(
@@ -118,6 +119,13 @@ output_option = file_option(
     default="-",
     show_default="standard output",
     help="Where to write. A name in .gz, .bz2, .xz or .zst is compressed.",
+)
+picture_option = file_option(
+    "-o",
+    "--output",
+    required=True,
+    callback=lambda _context, _option, name: name and picture_format(name) and name,
+    help="The picture: a name in .png, .svg or .pdf.",
 )
 seed_option = method_option("--seed", type=Whole(0), default=0, help="Seed for random choices.")
 

@@ -27,7 +27,7 @@ class Output:
             if compression := COMPRESSIONS.get(os.path.splitext(name)[1].lower()):
                 from xopen import xopen
 
-                self._layers.insert(0, xopen(self._layers[0], "wb", threads=0, format=compression))  # type: ignore[call-overload]
+                self._layers.insert(0, xopen(self._layers[0], "wb", threads=0, format=compression))
 
     def _open(self, name: str) -> IO[bytes]:
         if name in ("-", "/dev/stdout"):
