@@ -1,1 +1,6 @@
 # The compiled half of the readers.
+
+include "core/reading/categories.pxi"
+include "core/reading/numbers.pxi"
+include "core/reading/cells.pxi"
+include "core/reading/sequences.pxi"

@@ -1,0 +1,118 @@
+"""Whether a row is a header, judged by the rows below it. None means that they do not tell."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from rhonet_cli.runtime import Array
+from rhonet_core import MISSING_NUMBER, NOT_A_NUMBER, PLAIN_NUMBER, Cells, number_texts
+
+SEQUENCE_HEADING = re.compile(
+    rb"(?i)((amino.?acid|aa|protein|peptide|epitope|stripped|modified|tr[ab])[ ._-]?)?"
+    rb"(peptides?|sequences?|seqs?|epitopes?|words?|motifs?|k-?mers?|proteins?|junction|cdr[123h]+)"
+    rb"([ ._-]?(aa|nt|a|b|alpha|beta|amino.?acids?|list|seq))*|amino.?acids?|aaseqcdr3"
+)
+ID_HEADING = re.compile(
+    rb"(?i)(.*[ ._])?(ids?|names?)|(gene|probe|sample|entrez|uniq|u|g)(id)?|genes|y?orf|id_ref"
+    rb"|symbol|accession|index|unnamed: 0"
+)
+OTHER_HEADING = re.compile(rb"(?i)counts?|label|class|time|gweight|gorder")
+SEQUENCE = re.compile(rb"[A-Z*.~_?-]+")
+
+JUDGED_COLUMNS = 200
+FEWEST_REPEATS = 6  # in fewer rows, a value that does not recur is no surprise
+
+
+def row_texts(cells: Cells, row: int, width: int) -> list[bytes]:
+    return list(cells.texts([row], np.arange(width)))
+
+
+def text_and_number_counts(forms: Array) -> tuple[Array, Array]:
+    """For each column of number forms. Missing cells count as neither."""
+    texts = np.count_nonzero(forms == NOT_A_NUMBER, axis=0)
+    return texts, np.count_nonzero(forms != MISSING_NUMBER, axis=0) - texts
+
+
+def _mostly_sequences(cells: Cells, rows: Array, column: int) -> bool:
+    texts = [text for text in cells.texts(rows[:20], [column]) if text]
+    return sum(bool(SEQUENCE.fullmatch(text)) for text in texts) > 0.8 * len(texts)
+
+
+def list_heading(cells: Cells, row: int, below: Array, column: int = 0) -> bool | None:
+    text = cells.texts([row], [column])[0]
+    if SEQUENCE_HEADING.fullmatch(text) or text in (b"x", b"V1", b"0"):  # R's and pandas' own
+        return True
+    is_prose = re.search(rb"[a-z]", text) and (not text.isalpha() or text.istitle())
+    return None if is_prose and _mostly_sequences(cells, below, column) else False
+
+
+def _numbers_could_be_names(cells: Cells, row: int, below: Array, numeric: Array) -> bool:
+    """Whether the row is rising whole numbers, such as time points, and unlike those below."""
+    values, forms = cells.numbers([row], numeric)
+    if len(numeric) < 3 or np.any(forms != PLAIN_NUMBER) or np.any(np.diff(values) <= 0):
+        return False
+    lower = cells.numbers(below, numeric)[0]
+    if np.all(np.any(np.abs(lower - np.rint(lower)) > 0, axis=1)) and len(below) > 3:
+        return True
+    first, *others = (
+        bool(re.search(rb"\d", name)) for name in cells.texts([row, *below[:20]], [0])
+    )
+    return not first and all(others)
+
+
+def table_header(
+    cells: Cells, row: int, below: Array, width: int, shift: int = 0, sequences: Sequence[int] = ()
+) -> bool | None:
+    """The row's cells stand `shift` columns to the left of those below."""
+    columns = np.arange(shift, min(width, JUDGED_COLUMNS))
+    names = row_texts(cells, row, len(columns))
+    forms = cells.numbers([row], columns - shift)[1][0]
+    recurs = np.array(
+        [cells.holds(below, column, name).any() for column, name in enumerate(names, shift)]
+    )
+    headings = (SEQUENCE_HEADING, ID_HEADING, OTHER_HEADING)
+    familiar = [any(heading.fullmatch(name) for heading in headings) for name in names]
+    is_text, present = forms == NOT_A_NUMBER, forms != MISSING_NUMBER
+    recurring_text = np.count_nonzero(recurs & is_text)
+    if np.count_nonzero(familiar & ~recurs) > recurring_text:
+        return True
+    if not len(below):
+        return None if is_text.all() else False
+
+    texts, numbers = text_and_number_counts(cells.numbers(below, columns)[1])
+    numeric = numbers > 4 * texts
+    over_numbers = np.count_nonzero(numeric & is_text & ~recurs)
+    like_numbers = np.count_nonzero(numeric & present & ~is_text)
+    if over_numbers:
+        return True if over_numbers > like_numbers + recurring_text else None
+    row_names = cells.texts(below, [0])
+    if not shift and not names[0] and all(names[1:]) and row_names.sizes().all():
+        distinct = len(number_texts(row_names)[0]) == len(below)
+        if distinct and (texts[0] or np.array_equal(*_counting(cells, below))):
+            return True  # R and pandas leave the column of row names unnamed
+    if like_numbers and not shift:
+        return None if _numbers_could_be_names(cells, row, below, columns[numeric]) else False
+
+    for column in sequences:
+        if shift <= column < width and _mostly_sequences(cells, below, column):
+            return not SEQUENCE.fullmatch(cells.texts([row], [column - shift])[0] or b"-")
+    return _categorical_header(cells, below, columns[present], recurs[present])
+
+
+def _counting(cells: Cells, rows: Array) -> tuple[Array, Array]:
+    """The first column, and what it would be if it counted the rows."""
+    values = cells.numbers(rows, [0])[0][:, 0]
+    return values, values[0] + np.arange(len(rows))
+
+
+def _categorical_header(cells: Cells, below: Array, columns: Array, recurs: Array) -> bool | None:
+    def values_repeat(column: int) -> bool:
+        singles = np.count_nonzero(np.bincount(number_texts(cells.texts(below, [column]))[1]) == 1)
+        return len(below) >= FEWEST_REPEATS and bool(singles <= len(below) // 50)
+
+    strangers = sum(map(values_repeat, columns[~recurs]))
+    recurring = np.count_nonzero(recurs)
+    if strangers > 1 and strangers > 4 * recurring:
+        return True
+    return False if recurring > 2 * strangers else None

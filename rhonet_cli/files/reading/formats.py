@@ -1,0 +1,36 @@
+"""Telling FASTA from lists and tables, and both from what rhonet does not read."""
+
+import re
+from itertools import islice
+
+from rhonet_cli.errors import DataError
+from rhonet_cli.files.reading.text import CONTENT_LINE, Text
+
+FOREIGN_FORMATS = {
+    rb"@.*\n([A-Za-z.*-]+\n)+\+": "FASTQ. Convert it to FASTA, as `seqtk seq -A` does",
+    rb"(?i)<(!doctype|!--|\?xml|html|head|body|table|pre)\b": (
+        "HTML or XML, perhaps a failed download. Fetch the data as FASTA or TSV"
+    ),
+    rb'\[?\s*\{\s*"': "JSON. Fetch the data as FASTA or TSV",
+    rb"LOCUS {3}|ID {3}\S+.*;": "a GenBank, EMBL or UniProt flat file. Convert it to FASTA",
+    rb"CLUSTAL[ W].*align": "a Clustal alignment. Convert it to FASTA",
+    rb"version https://git-lfs": "a Git LFS pointer. Fetch the file with `git lfs pull`",
+}
+
+
+def _first_lines(text: Text) -> bytes:
+    lines = islice(CONTENT_LINE.finditer(text.head), 12)
+    return b"".join(line[0].strip(b' \t"') + b"\n" for line in lines)
+
+
+def refuse_foreign_format(text: Text) -> None:
+    lines = _first_lines(text)
+    for pattern, what in FOREIGN_FORMATS.items():
+        if re.match(pattern, lines):
+            raise DataError(f"{text.name} is {what}.")
+
+
+def looks_like_fasta(text: Text) -> bool:
+    """Also with stray text before the first record, so that the error can say so."""
+    lines = _first_lines(text)
+    return lines.startswith(b">") or bool(re.search(rb"\n>.*\n[A-Za-z*-]+\n", lines))

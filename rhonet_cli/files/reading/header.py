@@ -1,0 +1,165 @@
+"""Where a list's or table's data starts: past comments, titles and the header."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from rhonet_cli.files.reading.evidence import SEQUENCE, list_heading, row_texts, table_header
+from rhonet_cli.files.reading.layout import Layout
+from rhonet_cli.files.reading.text import Text, decoded, shown
+from rhonet_cli.runtime import Array
+from rhonet_core import SPACED_SIGN, Cells, number_texts
+
+MOST_TITLES = 12
+JUDGED_ROWS = 2000
+
+
+@dataclass
+class Start:
+    row: int  # the first of the data
+    header: int | None = None
+    shift: int = 0  # 1 where the header has no cell above the row names
+
+
+def name_key(name: str) -> str:
+    """Names match in any case, with or without a header's leading #."""
+    return name.lstrip("# ").casefold().strip()
+
+
+class StartFinder:
+    """`header` is the user's word on whether there is one; `columns` are the options' values."""
+
+    def __init__(
+        self, text: Text, cells: Cells, layout: Layout, header: bool | None, columns: Sequence[str]
+    ) -> None:
+        self.text, self.cells, self.layout, self.header = text, cells, layout, header
+        self.names = {name_key(column) for column in columns if not column.isdecimal()}
+        self.rows = np.flatnonzero(~layout.comments(cells))
+
+    def find(self, sequence_column: int | None) -> Start:
+        if not len(self.rows):
+            return Start(len(self.cells))
+        start = self._named_header()
+        if start is None:
+            is_list = self.layout.used == 1
+            start = self._list_start() if is_list else self._table_start(sequence_column)
+        titles = self.rows[self.rows < (start.row if start.header is None else start.header)]
+        for row in titles[self.cells.signs[titles] == 0]:
+            # With no header under it, a title may be a damaged row.
+            tell = self.text.runtime.warn if start.header is None else self.text.runtime.note
+            tell(f"{self._place(row)}: skipped the title {self._shown(row)}")
+        return start
+
+    def _place(self, row: int) -> str:
+        return f"{self.text.name}, line {self.cells.lines[row]}"
+
+    def _shown(self, row: int) -> str:
+        return shown(b", ".join(row_texts(self.cells, row, self.cells.filled[row])))
+
+    def _below(self, row: int) -> Array:
+        return self.rows[self.rows > row][:JUDGED_ROWS]
+
+    def _undecided(self, row: int) -> Exception:
+        return self.text.error(
+            self.cells.lines[row],
+            f"{self._shown(row)} could be a header or data. Give --header or --no-header.",
+        )
+
+    def _has_row_names(self, row: int) -> bool:
+        """Whether the row is one cell short, above rows that start with distinct names."""
+        if self.cells.widths[row] != self.layout.width - 1:
+            return False
+        names = self.cells.texts(self._below(row), [0])
+        return len(number_texts(names)[0]) == len(names)
+
+    def _header_at(self, row: int) -> Start:
+        short = self.cells.widths[row] < self.layout.used
+        return Start(row + 1, row, int(short and self._has_row_names(row)))
+
+    def _named_header(self) -> Start | None:
+        """The first row that holds the most of the names that were asked for."""
+        if not self.names or self.header is False:
+            return None
+        best, most = None, 0
+        for row in self.rows[: MOST_TITLES + 1].tolist():
+            texts = row_texts(self.cells, row, self.cells.filled[row])
+            found = len(self.names & {name_key(decoded(text)) for text in texts})
+            if found > most:
+                best, most = row, found
+        return None if best is None else self._header_at(best)
+
+    def _list_start(self) -> Start:
+        first = int(self.rows[0])
+        if self.header is False:
+            return Start(first)
+        for row in self.rows[:MOST_TITLES].tolist():
+            text = row_texts(self.cells, row, 1)[0]
+            if list_heading(self.cells, row, self._below(row)):
+                if self.header is None:
+                    # PEPTIDE is also a peptide.
+                    runtime = self.text.runtime
+                    tell = runtime.warn if SEQUENCE.fullmatch(text) else runtime.note
+                    tell(
+                        f"{self._place(row)}: skipped the heading {shown(text)}; --no-header keeps it"
+                    )
+                return Start(row + 1, row)
+            if SEQUENCE.fullmatch(text) or SEQUENCE.fullmatch(text.swapcase()):
+                break
+        if self.header or self.names:
+            return Start(first + 1, first)
+        if list_heading(self.cells, first, self._below(first)) is None:
+            raise self._undecided(first)
+        return Start(first)
+
+    def _is_narrow(self, row: int) -> bool:
+        cells, used = self.cells, self.layout.used
+        return bool(cells.signs[row] or cells.widths[row] < used or 2 * cells.filled[row] <= used)
+
+    def _stands_apart(self, row: int) -> bool:
+        return row + 1 < len(self.cells) and self.cells.lines[row + 1] > self.cells.lines[row] + 1
+
+    def _table_start(self, sequence_column: int | None) -> Start:
+        cells, leading = self.cells, self.rows[: MOST_TITLES + 1].tolist()
+        sequences = [] if sequence_column is None else [sequence_column]
+
+        def judge(row: int, shift: int = 0) -> bool | None:
+            return table_header(cells, row, self._below(row), self.layout.used, shift, sequences)
+
+        full = next((row for row in leading if not self._is_narrow(row)), leading[0])
+        if cells.filled[full] > self.layout.width and self._stands_apart(full):
+            full = next((row for row in leading if row > full), full)  # a title full of commas
+        narrow = [row for row in leading if row < full]
+        if self.header is not False and judge(full):
+            return self._announced(self._header_at(full))
+        if self.header is not False and narrow:
+            above = narrow[-1]
+            if self._has_row_names(above) and (self.header or judge(above, 1) is not False):
+                return self._announced(self._header_at(above))
+            for row in reversed(narrow):
+                if cells.signs[row] and (row == above or judge(row)):
+                    return self._announced(Start(row + 1, row))
+        # With no header to end them, narrow rows are data unless they look the part of a title.
+        first = next((row for row in narrow if not self._is_title(row)), full)
+        if self.header is False or self.layout.ragged(cells)[first]:
+            return Start(first)
+        verdict = self.header or judge(first)
+        if verdict is None and not self.names:
+            raise self._undecided(first)
+        return self._announced(Start(first) if verdict is False else Start(first + 1, first))
+
+    def _is_title(self, row: int) -> bool:
+        cells = self.cells
+        if cells.signs[row]:
+            return bool(cells.signs[row] == SPACED_SIGN)
+        is_phrase = cells.filled[row] == 1 and b" " in row_texts(cells, row, 1)[0]
+        return self._stands_apart(row) or bool(cells.widths[row] == 1 or is_phrase)
+
+    def _announced(self, start: Start) -> Start:
+        if self.header is None and not self.names:
+            if start.header is None:
+                message = f"{self._place(start.row)}: read as data; --header would skip it"
+            else:
+                message = f"{self._place(start.header)}: read as the header"
+            self.text.runtime.note(message)
+        return start

@@ -1,0 +1,133 @@
+"""What every record has beside its data: an id, and perhaps a count and a label."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rhonet_cli.dataset import MAX_RESIDUES, MAX_TOTAL_COUNT
+from rhonet_cli.errors import DataError, OptionError
+from rhonet_cli.files.reading.growing import GrowingArray, GrowingStrings
+from rhonet_cli.files.reading.options import InputOptions
+from rhonet_cli.files.reading.table import Rows, Table
+from rhonet_cli.files.reading.text import counted, shown
+from rhonet_cli.runtime import Array, Runtime
+from rhonet_core import NOT_A_NUMBER, Strings, format_rows, number_texts
+
+SKIP_REMEDY = "Mend it, or set such records aside with --skip-invalid."
+
+
+@dataclass
+class Roles:
+    """What each of a table's columns is for."""
+
+    sequence: int | None
+    count: int | None
+    id: int | None
+    label: int | None
+    data: list[int]  # all the others that are not ignored
+
+
+def assign_roles(table: Table, options: InputOptions) -> Roles:
+    given = [(flag, table.find_column(flag, value)) for flag, value in options.columns()]
+    chosen = dict(given)
+    for flag in ("--count-column", "--ignore-column"):
+        if (flag, chosen.get("--column")) in given:
+            raise OptionError(f"--column and {flag} name the same column. Change one of them.")
+    taken = {column for _, column in given} | set(table.weight_columns())
+    if (
+        table.names
+        and not table.names[0]
+        and 0 not in taken
+        and table.sample.texts(0).sizes().any()
+    ):
+        chosen.setdefault("--id-column", 0)  # R's row names, or pandas' index
+        taken.add(0)
+    return Roles(
+        sequence=chosen.get("--column"),
+        count=chosen.get("--count-column"),
+        id=chosen.get("--id-column"),
+        label=chosen.get("--label-column"),
+        data=[column for column in range(table.layout.width) if column not in taken],
+    )
+
+
+def _numerals(first: int, count: int) -> Strings:
+    lines = np.frombuffer(format_rows([np.arange(first, first + count)], count), np.uint8)
+    ends = lines == ord("\n")
+    return Strings.from_sizes(lines[~ends], np.diff(np.flatnonzero(ends), prepend=-1) - 1)
+
+
+def require_total(counts: Array, name: str) -> None:
+    # The float sum cannot wrap round, and below 1.5 times the limit neither can the exact one.
+    if counts.sum(dtype=float) > 1.5 * MAX_TOTAL_COUNT or counts.sum() > MAX_TOTAL_COUNT:
+        raise DataError(f"{name}: the counts add up to more than 2^62. Scale them down.")
+
+
+class Records:
+    """Gathers the records of all the inputs."""
+
+    def __init__(self, options: InputOptions, runtime: Runtime) -> None:
+        self.options, self.runtime = options, runtime
+        self.name = ""  # of the inputs, for messages
+        self._ids, self._labels = GrowingStrings(), GrowingStrings()
+        self._counts = GrowingArray(np.int64)
+        self._invalid = GrowingArray(bool)
+        self._has_own_ids = False
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def add(self, ids: Strings | None, invalid: Array) -> None:
+        """A record with no id gets its number."""
+        self._has_own_ids |= ids is not None
+        if ids is None or not ids.sizes().all():
+            numerals = _numerals(len(self) + 1, len(invalid))
+            if ids is not None:
+                picks = np.arange(len(ids)) + len(ids) * (ids.sizes() == 0)
+                numerals = Strings.concatenate([ids, numerals]).take(picks)
+            ids = numerals
+        self._ids.extend(ids)
+        self._invalid.extend(invalid)
+        if len(self) >= MAX_RESIDUES // 2:
+            raise DataError(f"{self.name} has over {len(self):,} records. Split the input.")
+
+    def add_rows(self, rows: Rows, roles: Roles, invalid: Array) -> None:
+        if roles.count is not None:
+            counts, forms = (part[:, 0] for part in rows.numbers([roles.count], whole=True))
+            wrong = (forms == NOT_A_NUMBER) | (counts < 0)
+            if wrong.any() and not self.options.skip_invalid:
+                raise rows.error(
+                    int(wrong.argmax()),
+                    roles.count,
+                    f"is not a count: a whole number from 0, with no thousands mark. {SKIP_REMEDY}",
+                )
+            self._counts.extend(np.where(wrong, 0, counts))
+            invalid = invalid | wrong
+        if roles.label is not None:
+            self._labels.extend(rows.texts(roles.label))
+        self.add(None if roles.id is None else rows.texts(roles.id), invalid)
+
+    def finish(self) -> None:
+        """Sets `ids`, `invalid`, `counts` and `labels`."""
+        if not len(self):
+            raise DataError(f"{self.name} holds no records. Check the file and what made it.")
+        self.ids, self.invalid = self._ids.finish(), self._invalid.finish()
+        self.counts = None if self.options.count_column is None else self._counts.finish()
+        self.labels = None if self.options.label_column is None else self._labels.finish()
+        if self.counts is not None:
+            require_total(self.counts, self.name)
+        if self._has_own_ids:
+            self._warn_of_duplicate_ids()
+        self.warn_of(self.invalid, "set aside {} as invalid")
+
+    def warn_of(self, which: Array, message: str) -> None:
+        """One warning for the records marked in `which`; their number goes in the braces."""
+        if count := int(np.count_nonzero(which)):
+            first = shown(self.ids[int(which.argmax())])
+            self.runtime.warn(f"{message.format(counted(count, 'record'))} (first: id {first})")
+
+    def _warn_of_duplicate_ids(self) -> None:
+        self.runtime.require_memory(29 * len(self), f"reading {self.name}")
+        repeated = np.ones(len(self), bool)
+        repeated[number_texts(self.ids)[0]] = False
+        self.warn_of(repeated, "kept {} with a duplicate id")

@@ -1,0 +1,157 @@
+"""A file, pipe or archive as blocks of whole lines in UTF-8."""
+
+import io
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import chain, islice
+from typing import IO, Any
+
+from rhonet_cli.errors import DataError
+from rhonet_cli.runtime import Runtime
+from rhonet_core import count_line_feeds
+
+BLOCK_SIZE = 1 << 18  # a block and what is made from it stay in the CPU's cache
+WORKING_COPIES = 16  # of a block, at most, while it is cut up
+LONGEST_LINE = 1 << 30
+HEAD_LINES = 64
+LONGEST_HEAD = 1 << 23
+
+# What word processors, web pages and byte order marks leave unseen in the text.
+UNSEEN = {"\ufeff": "", "\u200b": "", "\xa0": " ", "\u202f": " "}
+CONTENT_LINE = re.compile(rb'^[ \t]*(?!"?[#;]|[ \t]|""$)[^\n]+', re.MULTILINE)
+NOT_TEXT = {
+    ("PK\x03\x04",): "a zip archive or an Excel workbook. Unpack it, or save it as CSV or text",
+    ("\udcd0\udccf\x11",): "an Excel or Word file. Save it as CSV or text",
+    ("%PDF-", "{\\rtf"): "a PDF or RTF document. Save it as plain text",
+    ("\udcff\udcfe\0\0", "\0\0\udcfe\udcff"): "UTF-32 text. Give --encoding utf-32",
+    ("\udcff\udcfe", "\udcfe\udcff"): "UTF-16 text. Give --encoding utf-16, or save it as UTF-8",
+}
+
+
+def decoded(text: bytes) -> str:
+    return text.decode(errors="surrogateescape")
+
+
+def shown(text: bytes) -> str:
+    """Text from a file, quoted and short enough for a message."""
+    return repr(text[:40].decode(errors="replace") + ("…" if len(text) > 40 else ""))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+class _Meter(io.RawIOBase):
+    """Reports the bytes read. Having no name, it also makes xopen go by content alone."""
+
+    def __init__(self, file: Any, advance: Callable[[int], object]) -> None:
+        self._file, self._advance = file, advance
+        self._ended = False
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        size: int = 0 if self._ended else self._file.readinto(buffer)
+        self._ended = size < len(buffer)  # a terminal reports its end only once
+        self._advance(size)
+        return size
+
+
+class Text:
+    """`head` is the first block, long enough to judge the file by. `rest` yields the others."""
+
+    def __init__(self, name: str, stream: IO[str], runtime: Runtime) -> None:
+        self.name = name
+        self.runtime = runtime
+        self._stream = stream
+        self._started = False
+        self.rest: Iterator[bytes] = iter(self._read_block, b"")
+        self.head = b""
+        for block in self.rest:
+            self.head += block
+            enough = count_line_feeds(self.head) >= HEAD_LINES and CONTENT_LINE.search(self.head)
+            if enough or len(self.head) > LONGEST_HEAD:
+                break
+
+    def has_more(self) -> bool:
+        """Whether any block follows the head."""
+        following = list(islice(self.rest, 1))
+        self.rest = chain(following, self.rest)
+        return bool(following)
+
+    def error(self, line: int, message: str) -> DataError:
+        return DataError(f"{self.name}, line {line}: {message}")
+
+    def _read(self, read: Callable[[int], str]) -> str:
+        try:
+            piece = read(BLOCK_SIZE)
+        except UnicodeError as error:
+            raise DataError(f"{self.name}: {error}. Check --encoding.") from None
+        except MemoryError:
+            raise
+        except Exception as error:  # each decompressor has exceptions of its own
+            if isinstance(error, OSError) and error.errno:
+                raise DataError(f"cannot read {self.name}: {error.strerror}.") from None
+            raise DataError(
+                f"{self.name} is a truncated or corrupt archive ({error}). Fetch or make it again."
+            ) from None
+        self._refuse_binary(piece)
+        return piece
+
+    def _refuse_binary(self, piece: str) -> None:
+        if not self._started:
+            self._started = True
+            for starts, what in NOT_TEXT.items():
+                if piece.startswith(starts):
+                    raise DataError(f"{self.name} is {what}.")
+        if "\0" in piece:
+            raise DataError(
+                f"{self.name} holds zero bytes, so it is binary, damaged or UTF-16. "
+                "Give plain text, or an --encoding such as utf-16-le."
+            )
+
+    def _read_block(self) -> bytes:
+        pieces = [self._read(self._stream.read)]
+        if not pieces[0]:
+            return b""
+        while True:
+            size = len(pieces) * BLOCK_SIZE
+            if size > LONGEST_LINE:
+                raise DataError(f"{self.name} has a line of over 1 GB. Wrap or split it.")
+            self.runtime.require_memory(WORKING_COPIES * size, f"reading {self.name}")
+            if pieces[-1].endswith("\n"):
+                break
+            pieces.append(self._read(self._stream.readline) or "\n")
+        block = "".join(pieces)
+        if block.endswith("\x1a\n"):  # Windows' `copy a+b` ends its result so
+            block = block[:-2] + "\n"
+        if not block.isascii():
+            for unseen, plain in UNSEEN.items():
+                block = block.replace(unseen, plain)
+        return block.encode(errors="surrogateescape")
+
+
+@contextmanager
+def open_text(path: str, encoding: str, runtime: Runtime) -> Iterator[Text]:
+    from xopen import xopen
+
+    name = "standard input" if path == "-" else path
+    with ExitStack() as stack:
+        if path == "-" and sys.stdin is None:
+            raise DataError("standard input is closed. Name a file.")
+        try:
+            file = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
+        except OSError as error:
+            raise DataError(f"cannot read {name}: {error.strerror}. Check the path.") from None
+        size = None
+        with suppress(OSError):
+            size = os.fstat(file.fileno()).st_size or None
+        advance = stack.enter_context(runtime.progress("reading", size, "B"))
+        # With threads, xopen can return part of a truncated archive and no error.
+        unpacked = xopen(io.BufferedReader(_Meter(file, advance)), "rb", threads=0)
+        stream = io.TextIOWrapper(unpacked, encoding, errors="surrogateescape")
+        yield Text(name, stack.enter_context(stream), runtime)
