@@ -97,8 +97,11 @@ cdef inline uint8_t* put_quoted(uint8_t* out, const uint8_t* text, int64_t size)
     return out + 2
 
 
-def format_rows(list columns, int64_t count):
-    """`count` TSV rows. A column is Strings, an array of numbers, or bytes to repeat as they are."""
+def format_rows(list columns, int64_t count, bint table=True):
+    """`count` lines. A column is Strings, an array of numbers, or bytes to repeat as they are.
+
+    In a `table` the columns have tabs between them, and quotes where they need them.
+    """
     cdef list memory = []
     cdef Field* fields = <Field*>reserve(memory, len(columns) * sizeof(Field))
     cdef Field* field
@@ -118,7 +121,7 @@ def format_rows(list columns, int64_t count):
         elif len(column) != count:
             raise ValueError("columns differ in length")
         elif isinstance(column, Strings):
-            field.kind = PLAIN_FIELD if column.bits == 5 else TEXT_FIELD
+            field.kind = PLAIN_FIELD if column.bits == 5 or not table else TEXT_FIELD
             field.text = (<Strings>column).view
             capacity += 2 * len(column.joined()) + 3 * count
         elif column.dtype.kind == "f":
@@ -150,5 +153,5 @@ def format_rows(list columns, int64_t count):
                         copy_string(out, text, size)
                         out += size
                 out[0] = c"\n" if j == last_column else c"\t"
-                out += 1
+                out += table or j == last_column
     return rows[:out - &buffer[0]].data

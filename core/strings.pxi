@@ -53,6 +53,7 @@ cdef class Strings:
     cdef StringsView view
     cdef readonly object data
     cdef readonly object offsets
+    cdef tuple known_range
 
     def __init__(self, data, offsets=None, int64_t count=0, int64_t size=0, stride=None,
                  int bits=8):
@@ -140,8 +141,10 @@ cdef class Strings:
 
     def length_range(self):
         """The least and the greatest length."""
-        lengths = self.lengths()[:1] if self.offsets is None else self.lengths()
-        return (int(lengths.min()), int(lengths.max())) if len(lengths) else (0, 0)
+        if self.known_range is None:
+            lengths = self.lengths()[:1] if self.offsets is None else self.lengths()
+            self.known_range = (int(lengths.min()), int(lengths.max())) if len(lengths) else (0, 0)
+        return self.known_range
 
     def joined(self):
         """All the strings' bytes, end to end."""

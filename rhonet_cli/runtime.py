@@ -2,19 +2,24 @@
 
 import os
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from numpy.typing import NDArray
 
 import rhonet_core
 from rhonet_cli import resources
 from rhonet_cli.errors import DataError, OptionError
+
+if TYPE_CHECKING:
+    from rhonet_cli.dask_cluster import DaskCluster
 
 Array = NDArray[Any]
 Task = TypeVar("Task")
@@ -24,6 +29,12 @@ Result = TypeVar("Result")
 def spans(count: int, size: int) -> list[tuple[int, int]]:
     """range(count) as (start, stop) pieces of at most `size`."""
     return [(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def even_runs(bounds: Array, size: int) -> list[tuple[int, int]]:
+    """Groups that start at `bounds`, the last of which is their end, as runs of about `size`."""
+    cuts = bounds.searchsorted(range(bounds[0] + size, bounds[-1], size)).tolist()
+    return list(pairwise(sorted({0, *cuts, len(bounds) - 1})))
 
 
 class Runtime(ExitStack):
@@ -39,9 +50,10 @@ class Runtime(ExitStack):
         super().__init__()
         self.threads = threads or resources.available_cpus()
         self.memory = memory or int(0.85 * resources.available_memory())
-        self.tmp_dir = tmp_dir or os.environ.get("TMPDIR") or None
+        self.tmp_dir = tmp_dir or os.environ.get("TMPDIR") or "/tmp"
         self.quiet = quiet
-        self._pool = ThreadPoolExecutor(self.threads)
+        self.cluster: DaskCluster | None = None
+        self._pool = ThreadPoolExecutor(self.threads, "rhonet")
         self.callback(self._pool.shutdown, wait=False, cancel_futures=True)
         if forced := os.environ.get("RHONET_SIMD"):
             try:
@@ -62,7 +74,7 @@ class Runtime(ExitStack):
         self, stage: str | None, total: int | None = None, unit: str = "part"
     ) -> Iterator[Callable[[int], object]]:
         """Yields a function that advances the stage's bar. Only a terminal shows bars."""
-        if stage is None or self.quiet or not sys.stderr.isatty():
+        if stage is None or self.quiet or self._is_worker() or not sys.stderr.isatty():
             yield lambda _steps: None
             return
         from tqdm import tqdm
@@ -78,20 +90,28 @@ class Runtime(ExitStack):
         stage: str | None = None,
         ahead: int | None = None,
     ) -> Iterator[Result]:
-        """work(task) on the threads, in order, with few results waiting. Calls do not nest.
+        """work(task) on the threads, in order, with few results waiting.
 
-        The main thread only waits, so it answers a signal at once.
+        The main thread only waits, so it answers a signal at once. Work that is itself on one of
+        the threads runs its own tasks there.
         """
+        if self._is_worker():
+            yield from map(work, tasks)
+            return
         waiting: deque[Future[Result]] = deque()
-        with self.progress(stage, len(tasks)) as advance:
-            for task in tasks:
-                waiting.append(self._pool.submit(work, task))
-                if len(waiting) > (ahead or self.threads + 1):
+        try:
+            with self.progress(stage, len(tasks)) as advance:
+                for task in tasks:
+                    waiting.append(self._pool.submit(work, task))
+                    if len(waiting) > (ahead or self.threads + 1):
+                        yield waiting.popleft().result()
+                        advance(1)
+                while waiting:
                     yield waiting.popleft().result()
                     advance(1)
-            while waiting:
-                yield waiting.popleft().result()
-                advance(1)
+        finally:
+            for future in waiting:
+                future.cancel()
 
     def map(
         self, work: Callable[[Task], Result], tasks: Iterable[Task], stage: str | None = None
@@ -106,7 +126,45 @@ class Runtime(ExitStack):
 
     def call(self, work: Callable[[], Result]) -> Result:
         """Run one long step off the main thread."""
-        return self._pool.submit(work).result()
+        return self.map(lambda _: work(), [None])[0]
+
+    def _is_worker(self) -> bool:
+        return threading.current_thread().name.startswith("rhonet")
+
+    def distribute(
+        self,
+        work: Callable[[Any, Task, Callable[[Any], Any]], Result],
+        context: object,
+        tasks: Sequence[Task],
+        sink: Callable[[Any], Any],
+        stage: str,
+    ) -> list[Result]:
+        """work(context, task, sink) for each task, on the Dask cluster if there is one.
+
+        `work` only reads `context`, and hands anything large to `sink`, which runs here.
+        """
+        if self.cluster is None:
+            return self.map(lambda task: work(context, task, sink), tasks, stage)
+        return self.cluster.run(work, context, tasks, sink, stage)
+
+    def connect(self, scheduler: str) -> None:
+        from rhonet_cli.dask_cluster import DaskCluster
+
+        self.cluster = self.enter_context(DaskCluster(scheduler, self))
+
+    @contextmanager
+    def locally(self) -> Iterator[None]:
+        """Keep a small job off the cluster."""
+        cluster, self.cluster = self.cluster, None
+        try:
+            yield
+        finally:
+            self.cluster = cluster
+
+    @property
+    def workers(self) -> int:
+        """The threads that `distribute` keeps busy."""
+        return self.threads if self.cluster is None else self.cluster.threads
 
     def spare_memory(self) -> int:
         return self.memory - resources.resident_memory()
@@ -126,5 +184,14 @@ class Runtime(ExitStack):
         """A private folder under --tmp-dir."""
         from tempfile import TemporaryDirectory
 
-        folder = TemporaryDirectory(prefix="rhonet-", dir=self.tmp_dir, ignore_cleanup_errors=True)
+        try:
+            folder = TemporaryDirectory("", "rhonet-", self.tmp_dir, ignore_cleanup_errors=True)
+        except OSError as error:
+            raise self.scratch_error(error) from None
         return Path(self.enter_context(folder)).absolute()
+
+    def scratch_error(self, error: OSError) -> DataError:
+        return DataError(
+            f"cannot write scratch files in {self.tmp_dir}: {error.strerror}. "
+            "Choose another --tmp-dir, or raise --memory."
+        )

@@ -1,4 +1,5 @@
+from ._clusters import *
 from ._kmedians import *
-from ._paper import *
 from ._reading import *
+from ._search import *
 from ._strings import *

@@ -2,13 +2,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from numpy.typing import ArrayLike, NDArray
-from typing_extensions import Buffer
+from typing_extensions import Buffer, disjoint_base
 
 INSTRUCTION_SETS: tuple[str, ...]
 PADDING: int
 
 def use_instruction_set(name: str) -> None: ...
 
+@disjoint_base
 class Strings:
     def __init__(
         self,
@@ -46,4 +47,4 @@ class Strings:
     def part(self, start: int, stop: int) -> Strings: ...
     def take(self, indices: ArrayLike) -> Strings: ...
 
-def format_rows(columns: list[Any], count: int) -> memoryview: ...
+def format_rows(columns: list[Any], count: int, table: bool = True) -> memoryview: ...

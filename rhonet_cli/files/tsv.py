@@ -1,6 +1,9 @@
 """Writing TSV. Floats get six significant digits, and NaN is an empty field."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
+
+import numpy as np
 
 from rhonet_cli.files.outputs import Output
 from rhonet_cli.runtime import Array, Runtime, spans
@@ -9,7 +12,11 @@ from rhonet_core import Strings, format_rows
 Column = Strings | Array | bytes  # bytes stand in every row
 Columns = Mapping[str, Column]
 
-ROWS_AT_ONCE = 1 << 14
+ROWS_AT_ONCE, BYTES_AT_ONCE = 1 << 14, 1 << 20
+
+
+def _row_count(columns: Columns) -> int:
+    return next(len(column) for column in columns.values() if not isinstance(column, bytes))
 
 
 def write_rows(
@@ -18,16 +25,20 @@ def write_rows(
     columns_of: Callable[[int, int], Columns],
     runtime: Runtime,
     header: bool = True,
+    table: bool = True,
+    row_size: int = 0,
 ) -> None:
-    """Write `count` rows. The threads call columns_of(start, stop), so no column is held whole."""
+    """The threads call columns_of(start, stop) over range(count), so no column is held whole."""
     if header:
         names = [name.encode(errors="surrogateescape") for name in columns_of(0, 0)]
         output.write(format_rows([Strings.from_list([name]) for name in names], 1))
 
     def text(span: tuple[int, int]) -> memoryview:
-        return format_rows(list(columns_of(*span).values()), span[1] - span[0])
+        columns = columns_of(*span)
+        return format_rows(list(columns.values()), _row_count(columns), table)
 
-    for rows in runtime.stream(text, spans(count, ROWS_AT_ONCE), "writing"):
+    size = max(min(ROWS_AT_ONCE, BYTES_AT_ONCE // max(row_size, 1)), 1)
+    for rows in runtime.stream(text, spans(count, size), "writing"):
         output.write(rows)
         if output.abandoned:
             break
@@ -43,5 +54,17 @@ def slice_columns(columns: Columns, start: int, stop: int) -> dict[str, Column]:
 
 
 def write_table(output: Output, columns: Columns, runtime: Runtime, header: bool = True) -> None:
-    count = next(len(column) for column in columns.values() if not isinstance(column, bytes))
-    write_rows(output, count, lambda *span: slice_columns(columns, *span), runtime, header)
+    write_rows(output, _row_count(columns), partial(slice_columns, columns), runtime, header)
+
+
+def lines_of(pieces: list[Column], count: int) -> Strings:
+    """Each row's pieces run together. They hold no line break."""
+    text = np.frombuffer(format_rows(pieces, count, table=False), np.uint8)
+    breaks = text == ord("\n")
+    return Strings.from_sizes(text[~breaks], np.diff(np.flatnonzero(breaks), prepend=-1) - 1)
+
+
+def write_fasta(output: Output, ids: Strings | Array, sequences: Strings, runtime: Runtime) -> None:
+    columns: Columns = {"sign": b">", "id": ids, "break": b"\n", "sequence": sequences}
+    size = sequences.nbytes // max(len(sequences), 1)
+    write_rows(output, len(sequences), partial(slice_columns, columns), runtime, False, False, size)

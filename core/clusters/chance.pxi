@@ -1,0 +1,63 @@
+# How likely a cluster is in text that has only the input's letter frequencies.
+
+
+def ball_chances(Strings centers, const double[::1] frequencies, const double[::1] ways):
+    """For each center, a bound on the chance that a random window lies in its ball.
+
+    ways[j] counts the placings of the center's other letters once j of them are given up. The
+    chance of those others, summed over every choice of j, is the coefficient of x**j in the
+    product of (frequency + x).
+    """
+    result = np.empty(len(centers))
+    cdef double[::1] out = result, coefficients = np.empty(len(ways))
+    cdef const uint8_t* word
+    cdef double frequency, total
+    cdef int64_t i, position, j, most = len(ways) - 1
+    with nogil:
+        for i in range(centers.view.count):
+            word = string_at(&centers.view, i)
+            for j in range(most + 1):
+                coefficients[j] = j == 0
+            for position in range(length_at(&centers.view, i)):
+                frequency = frequencies[word[position] & 31]
+                for j in range(most, 0, -1):
+                    coefficients[j] = coefficients[j] * frequency + coefficients[j - 1]
+                coefficients[0] *= frequency
+            total = 0
+            for j in range(most + 1):
+                total += ways[j] * coefficients[j]
+            out[i] = min(total, 1.0)
+    return result
+
+
+cdef double poisson_tail(double mean, int64_t least) noexcept nogil:
+    """The chance of `least` or more."""
+    cdef double term = 1, total = 1, first = 1
+    cdef int64_t n
+    if least <= 0 or mean > least + 10 * sqrt(least) + 20:
+        return 1
+    if least <= 16:
+        for n in range(1, least + 1):
+            first *= mean / n
+        first *= exp(-mean)
+    else:  # Stirling's series, because lgamma writes to a global
+        first = exp(least * log(mean / least) + least - mean - 1 / (12.0 * least)
+                    + 1 / (360.0 * least * least * least)) / sqrt(2 * M_PI * least)
+    n = least
+    while term > 1e-9 * total:
+        n += 1
+        term *= mean / n
+        total += term
+    return min(first * total, 1.0)
+
+
+def poisson_tails(const double[::1] means, const int64_t[::1] leasts):
+    result = np.empty(len(means))
+    cdef double[::1] out = result
+    cdef int64_t i
+    if len(leasts) != len(means):
+        raise ValueError("the arrays do not pair up")
+    with nogil:
+        for i in range(means.shape[0]):
+            out[i] = poisson_tail(means[i], leasts[i])
+    return result

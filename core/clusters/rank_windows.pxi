@@ -1,0 +1,150 @@
+# The rank form's question: whose windows' intersection holds the most words?
+#
+# A word is a point in rank space, and its intersection is a box. Sums over a coarse grid on the
+# first three rows bound the box's count, and only words that could still win are counted exactly.
+# With three rows or fewer that takes the grid's inner cells, and the thin slabs round them.
+
+cdef enum:
+    GRID_ROWS = 3
+    RANK_BATCH = 512
+
+MOST_GRID_ROWS = GRID_ROWS
+
+cdef struct RankSpace:
+    const uint32_t* ranks  # [d][j][p]: the rank in row j of the word at rank p in row d
+    int rows
+    int64_t count
+    int64_t width
+    const uint32_t* grid  # how many words lie before each corner
+    int grid_rows
+    int64_t corners  # along each row
+    int cell_bits
+    uint32_t* lows  # the box
+    uint32_t* highs
+    const int64_t* places  # the words to count, by rank in row 0
+    const uint32_t* bounds
+    int64_t place_count
+    uint32_t* results
+    int64_t best
+
+
+cdef inline void set_box(RankSpace* space, int64_t place) noexcept nogil:
+    cdef int row
+    for row in range(space.rows):
+        space.lows[row] = min(max(space.ranks[row * space.count + place] - space.width // 2, 0),
+                              space.count - space.width)
+        space.highs[row] = space.lows[row] + space.width
+
+
+cdef inline int64_t count_cells(const RankSpace* space, const int64_t* lows,
+                                const int64_t* highs) noexcept nogil:
+    cdef int64_t total = 0, index, sign
+    cdef int corner, row
+    for corner in range(1 << space.grid_rows):
+        index, sign = 0, 1
+        for row in range(space.grid_rows):
+            index = index * space.corners + (lows[row] if corner >> row & 1 else highs[row])
+            sign = -sign if corner >> row & 1 else sign
+        total += sign * space.grid[index]
+    return total
+
+
+cdef inline int64_t count_slab(const RankSpace* space, int along, int64_t start,
+                               int64_t stop) noexcept nogil:
+    """The words from rank `start` to `stop` in one row that lie inside the box in the others."""
+    cdef uint32_t[RANK_BATCH] inside
+    cdef const uint32_t* ranks
+    cdef uint32_t low, span, total = 0
+    cdef int i, row, count
+    while start < stop:
+        count = min(stop - start, RANK_BATCH)
+        for i in range(count):
+            inside[i] = 1
+        for row in range(space.rows):
+            if row != along:
+                ranks = space.ranks + (along * space.rows + row) * space.count + start
+                low, span = space.lows[row], space.highs[row] - space.lows[row]
+                for i in range(count):
+                    inside[i] = inside[i] if <uint32_t>(ranks[i] - low) < span else 0
+        for i in range(count):
+            total += inside[i]
+        start += count
+    return total
+
+
+cdef inline int64_t count_box(RankSpace* space) noexcept nogil:
+    cdef int64_t[GRID_ROWS] lows, highs
+    cdef int64_t total = 0
+    cdef int row
+    if space.rows > GRID_ROWS or space.width < 2 << space.cell_bits:
+        return count_slab(space, 0, space.lows[0], space.highs[0])
+    for row in range(space.rows):
+        lows[row] = (space.lows[row] + low_bits(space.cell_bits)) >> space.cell_bits
+        highs[row] = space.highs[row] >> space.cell_bits
+        total += count_slab(space, row, space.lows[row], lows[row] << space.cell_bits)
+        total += count_slab(space, row, highs[row] << space.cell_bits, space.highs[row])
+        space.lows[row], space.highs[row] = lows[row] << space.cell_bits, highs[row] << space.cell_bits
+    return total + count_cells(space, lows, highs)
+
+
+cdef extern from * nogil:
+    "PER_INSTRUCTION_SET(count_boxes)"
+    void run_count_boxes "count_boxes_dispatch"(void* space)
+
+
+cdef inline void count_boxes "count_boxes"(void* job, int instructions) noexcept nogil:
+    cdef RankSpace* space = <RankSpace*>job
+    cdef int64_t i
+    for i in range(space.place_count):
+        space.results[i] = 0
+        if space.bounds[space.places[i]] >= space.best:
+            set_box(space, space.places[i])
+            space.results[i] = count_box(space)
+            space.best = max(space.best, space.results[i])
+
+
+cdef class RankWindows:
+    """Windows of `width` ranks. `grid` has a cell for every 2**cell_bits ranks of the first rows."""
+
+    cdef RankSpace space
+    cdef tuple arrays
+
+    def __init__(self, const uint32_t[:, :, ::1] ranks, int64_t width, grid, int cell_bits):
+        cdef const uint32_t[::1] sums = grid.reshape(-1)
+        self.arrays = (ranks, sums)
+        self.space.ranks, self.space.rows, self.space.count = &ranks[0, 0, 0], ranks.shape[1], ranks.shape[2]
+        self.space.grid, self.space.grid_rows, self.space.corners = &sums[0], grid.ndim, len(grid)
+        self.space.width, self.space.cell_bits = width, cell_bits
+
+    cdef RankSpace with_box(self, list memory) except *:
+        cdef RankSpace space = self.space
+        space.lows = <uint32_t*>reserve(memory, 8 * space.rows)
+        space.highs = space.lows + space.rows
+        return space
+
+    def fill_bounds(self, int64_t start, int64_t stop, uint32_t[::1] bounds):
+        """For these words, by rank in row 0, a number that their intersection does not exceed."""
+        cdef list memory = []
+        cdef RankSpace space = self.with_box(memory)
+        cdef int64_t[GRID_ROWS] lows, highs
+        cdef int64_t place
+        cdef int row
+        with nogil:
+            for place in range(start, stop):
+                set_box(&space, place)
+                for row in range(space.grid_rows):
+                    lows[row] = space.lows[row] >> space.cell_bits
+                    highs[row] = (space.highs[row] + low_bits(space.cell_bits)) >> space.cell_bits
+                bounds[place] = min(count_cells(&space, lows, highs), space.width)
+
+    def count(self, const int64_t[::1] places, const uint32_t[::1] bounds, int64_t best):
+        """The sizes of these words' intersections; 0 for one that cannot reach the best so far."""
+        cdef list memory = []
+        cdef RankSpace space = self.with_box(memory)
+        sizes = np.empty(len(places), np.uint32)
+        cdef uint32_t[::1] results = sizes
+        space.places, space.place_count, space.bounds = &places[0], len(places), &bounds[0]
+        space.results, space.best = &results[0], best
+        with nogil:
+            run_count_boxes(&space)
+        return sizes

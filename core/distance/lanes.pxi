@@ -1,0 +1,207 @@
+# Words side by side in SIMD lanes, as bit planes.
+#
+# Plane p of a word has bit i set if bit p of letter i is. A lane holds 16 letters if no word in
+# the comparison is longer; otherwise words are cut into blocks of 32.
+#
+#     planes[block][plane][lane]        the plane after the last flags the positions in the word
+#
+# So five XORs compare one letter with a whole block, for any pairing of words and without a table.
+
+cdef enum:
+    LANES = 256
+    NARROW = 16
+    BLOCK = 32
+
+ctypedef fused lane_t:
+    uint16_t
+    uint32_t
+
+cdef struct Batch:
+    const StringsView* words
+    void* planes
+    int plane_count  # a multiple of five
+    bint narrow
+    int count
+    int shortest
+    int longest
+    uint32_t[LANES] ids
+    int32_t[LANES] lengths
+
+
+cdef Batch* new_batch(list memory, Strings words, int64_t longest) except NULL:
+    cdef Batch* batch = <Batch*>reserve(memory, sizeof(Batch))
+    memset(batch, 0, sizeof(Batch))
+    memory.append(words)
+    batch.words = &words.view
+    batch.plane_count = (words.view.bits + 4) // 5 * 5
+    batch.planes = reserve(memory, (longest // BLOCK + 1) * (batch.plane_count + 1) * LANES * 4)
+    return batch
+
+
+cdef inline void size_batch(Batch* batch, int count) noexcept nogil:
+    """Take the lengths of the first `count` of batch.ids."""
+    cdef int lane, length, shortest, longest
+    shortest = longest = length_at(batch.words, batch.ids[0])
+    if batch.words.offsets:
+        for lane in range(count):
+            batch.lengths[lane] = length = length_at(batch.words, batch.ids[lane])
+            shortest, longest = min(shortest, length), max(longest, length)
+    else:
+        for lane in range(count):
+            batch.lengths[lane] = longest
+    batch.count, batch.shortest, batch.longest = count, shortest, longest
+
+
+cdef inline uint32_t wide_plane(const StringsView* words, const uint8_t* word, int count,
+                                int plane) noexcept nogil:
+    cdef uint32_t bits = 0
+    cdef int i
+    for i in range(count):
+        bits |= (<uint64_t>letter_at(words, word, i) >> plane & 1) << i
+    return bits
+
+
+cdef inline void fill_planes(Batch* batch, lane_t* planes) noexcept nogil:
+    cdef StringsView words = batch.words[0]
+    cdef int lane, block, start, plane, left, size = 8 * sizeof(lane_t), plane_count = batch.plane_count
+    cdef const uint8_t* word
+    cdef uint8_t[BLOCK] letters  # a copy, so that writing a plane does not make us read them again
+    cdef lane_t* out
+    for block in range(max(batch.longest - 1, 0) // BLOCK + 1):
+        start = block * BLOCK
+        for lane in range(batch.count):
+            out, left = planes + lane, max(batch.lengths[lane] - start, 0)
+            out[plane_count * LANES] = low_bits(left)
+            if lane_t is uint32_t:
+                if not left:
+                    continue
+            word = string_at(&words, batch.ids[lane]) + (start << words.width_shift)
+            if plane_count == 5:
+                memcpy(letters, word, 8 * sizeof(lane_t))
+                out[0] = letters_plane(out, letters, 0)
+                out[LANES] = letters_plane(out, letters, 1)
+                out[2 * LANES] = letters_plane(out, letters, 2)
+                out[3 * LANES] = letters_plane(out, letters, 3)
+                out[4 * LANES] = letters_plane(out, letters, 4)
+            elif words.width_shift:
+                for plane in range(plane_count):
+                    out[plane * LANES] = wide_plane(&words, word, min(left, size), plane)
+            else:
+                for plane in range(plane_count):
+                    out[plane * LANES] = letters_plane(out, word, plane) if plane < 8 else 0
+        planes += (plane_count + 1) * LANES
+
+
+cdef inline lane_t letters_plane(lane_t* kind, const uint8_t* letters, int plane) noexcept nogil:
+    if lane_t is uint16_t:
+        return bit_plane(letters, plane)
+    else:
+        return bit_plane(letters, plane) | bit_plane(letters + 16, plane) << 16
+
+
+cdef extern from * nogil:
+    "PER_INSTRUCTION_SET(load_planes)"
+    void run_load_planes "load_planes_dispatch"(void* batch)
+
+
+cdef inline void load_planes "load_planes"(void* job, int instructions) noexcept nogil:
+    cdef Batch* batch = <Batch*>job
+    if batch.narrow:
+        fill_planes(batch, <uint16_t*>batch.planes)
+    else:
+        fill_planes(batch, <uint32_t*>batch.planes)
+
+
+cdef inline void load_batch(Batch* batch, bint narrow) noexcept nogil:
+    batch.narrow = narrow
+    run_load_planes(batch)
+
+
+cdef inline void load_range(Batch* batch, int64_t first, int count, bint narrow) noexcept nogil:
+    cdef int lane
+    for lane in range(count):
+        batch.ids[lane] = first + lane
+    size_batch(batch, count)
+    load_batch(batch, narrow)
+
+
+cdef inline lane_t* block_of(const Batch* batch, lane_t* kind, int block) noexcept nogil:
+    return <lane_t*>batch.planes + <int64_t>block * (batch.plane_count + 1) * LANES
+
+
+cdef inline int whole_vectors(lane_t* kind, int count) noexcept nogil:
+    """`count` rounded up to full vectors, in a form that spares each loop its remainder."""
+    return (count + <int>(64 // sizeof(lane_t)) - 1) & -<int>(64 // sizeof(lane_t))
+
+
+cdef inline lane_t all_if(lane_t* kind, bint condition) noexcept nogil:
+    return <lane_t>-1 if condition else <lane_t>0
+
+
+cdef inline lane_t ones_in(lane_t bits) noexcept nogil:
+    """A population count that vectorizes on every instruction set."""
+    bits = bits - (<lane_t>(bits >> 1) & <lane_t>0x55555555)
+    bits = (bits & <lane_t>0x33333333) + (<lane_t>(bits >> 2) & <lane_t>0x33333333)
+    bits = <lane_t>(bits + (bits >> 4)) & <lane_t>0x0F0F0F0F
+    bits = bits + (bits >> 8)
+    if lane_t is uint32_t:
+        bits = bits + (bits >> 16)
+    return bits & 63
+
+
+cdef inline void match_five(lane_t* equal, const lane_t* pattern, const lane_t* text, lane_t bit,
+                            bint shared, bint first, int lanes) noexcept nogil:
+    cdef int lane, source
+    cdef lane_t same
+    for lane in range(lanes):
+        source = 0 if shared else lane
+        same = ((pattern[lane] ^ all_if(equal, not text[source] & bit))
+                & (pattern[LANES + lane] ^ all_if(equal, not text[LANES + source] & bit))
+                & (pattern[2 * LANES + lane] ^ all_if(equal, not text[2 * LANES + source] & bit))
+                & (pattern[3 * LANES + lane] ^ all_if(equal, not text[3 * LANES + source] & bit))
+                & (pattern[4 * LANES + lane] ^ all_if(equal, not text[4 * LANES + source] & bit)))
+        equal[lane] = same if first else same & equal[lane]
+
+
+cdef inline void match_letter(lane_t* equal, const Batch* patterns, int block, const Batch* texts,
+                              int column, int lanes) noexcept nogil:
+    """Flag where each pattern's block holds its text's letter `column`. One text serves all."""
+    cdef const lane_t* pattern = block_of(patterns, equal, block)
+    cdef const lane_t* text = block_of(texts, equal, column // BLOCK)
+    cdef lane_t bit = 1u << (column % BLOCK)
+    cdef int plane
+    if texts.count == 1:
+        match_five(equal, pattern, text, bit, True, True, lanes)
+    else:
+        match_five(equal, pattern, text, bit, False, True, lanes)
+    for plane in range(5, patterns.plane_count, 5):
+        pattern, text = pattern + 5 * LANES, text + 5 * LANES
+        if texts.count == 1:
+            match_five(equal, pattern, text, bit, True, False, lanes)
+        else:
+            match_five(equal, pattern, text, bit, False, False, lanes)
+
+
+cdef inline void mismatch_diagonal(lane_t* differing, const Batch* patterns, int block,
+                                   const Batch* texts, int shift, int lanes) noexcept nogil:
+    """Flag each position i of the block where the pattern differs from the text at i + shift."""
+    cdef const lane_t* pattern = block_of(patterns, differing, block)
+    cdef const lane_t* text = block_of(texts, differing, block)
+    cdef int plane, lane
+    for lane in range(lanes):
+        differing[lane] = 0
+    for plane in range(patterns.plane_count):
+        if texts.count == 1:
+            for lane in range(lanes):
+                differing[lane] |= pattern[lane] ^ shifted(text[0], shift)
+        elif shift == 0:
+            for lane in range(lanes):
+                differing[lane] |= pattern[lane] ^ text[lane]
+        else:
+            for lane in range(lanes):
+                differing[lane] |= pattern[lane] ^ shifted(text[lane], shift)
+        pattern, text = pattern + LANES, text + LANES
+
+
+cdef inline lane_t shifted(lane_t bits, int shift) noexcept nogil:
+    return <uint32_t>bits >> max(shift, 0) << max(-shift, 0)

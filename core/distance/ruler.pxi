@@ -1,0 +1,178 @@
+# Ruler: a distance as the algorithms use it.
+
+ctypedef fused distance_t:
+    uint8_t
+    double
+
+
+cdef class Ruler:
+    """One of KERNELS, scaled by one of SCALES. Distances above `radius` may come out too high."""
+
+    cdef Measure measure
+    cdef readonly tuple arguments
+
+    def __init__(self, kernel, scale, double radius=INFINITY, places=None, shares=None):
+        cdef const int32_t[:, :, ::1] place_table
+        cdef const double[:, ::1] share_table
+        self.arguments = (kernel, scale, radius, places, shares)
+        self.measure.kernel, self.measure.scale = KERNELS.index(kernel), SCALES.index(scale)
+        self.measure.radius = radius
+        if self.measure.kernel == COLUMN_TABLES:
+            place_table, share_table = places, shares
+            self.measure.places, self.measure.shares = &place_table[0, 0, 0], &share_table[0, 0]
+            self.measure.letter_count = place_table.shape[1]
+
+    def __reduce__(self):
+        return Ruler, self.arguments
+
+    @property
+    def radius(self):
+        return self.measure.radius
+
+    def within(self, double radius):
+        return Ruler(*self.arguments[:2], radius, *self.arguments[3:])
+
+    def most_edits(self, int64_t one, int64_t other):
+        return most_edits(&self.measure, one, other)
+
+    cdef Comparison* prepare(self, list memory, Strings patterns, Strings texts) except NULL:
+        """Working space for comparing these words."""
+        cdef Comparison* job = <Comparison*>reserve(memory, sizeof(Comparison))
+        cdef int64_t longest = patterns.length_range()[1], rows = longest // BLOCK + 1
+        if patterns.view.bits != texts.view.bits:
+            raise ValueError("the words have different alphabets")
+        if self.measure.kernel == COLUMN_TABLES:
+            for words in (patterns, texts):
+                if len(words) and set(words.length_range()) != {len(self.arguments[3])}:
+                    raise ValueError("the words do not fit the column tables")
+        if self.measure.kernel == SUBSTRING or self.measure.kernel == WARPING:
+            rows = longest + 1
+        memset(job, 0, sizeof(Comparison))
+        memory.append(self)
+        job.measure = self.measure
+        job.patterns = new_batch(memory, patterns, longest)
+        job.texts = new_batch(memory, texts, texts.length_range()[1])
+        job.state = reserve(memory, rows * 2 * LANES * sizeof(uint32_t))
+        return job
+
+    def paired(self, Strings ones, one_ids, Strings others, other_ids):
+        """The distance from ones[one_ids[i]] to others[other_ids[i]], for each i."""
+        cdef const uint32_t[::1] left = checked_ids(one_ids, ones), right = checked_ids(other_ids, others)
+        cdef list memory = []
+        cdef Comparison* job = self.prepare(memory, ones, others)
+        cdef int64_t start = 0, total = len(left)
+        cdef int count, lane
+        if len(right) != total:
+            raise ValueError("the ids do not pair up")
+        result = np.empty(total)
+        cdef double[::1] out = result
+        with nogil:
+            while start < total:
+                count = min(total - start, LANES)
+                for lane in range(count):
+                    job.patterns.ids[lane], job.texts.ids[lane] = left[start + lane], right[start + lane]
+                    prefetch(string_at(&ones.view, left[start + lane]))
+                    prefetch(string_at(&others.view, right[start + lane]))
+                compare_pairs(job, count)
+                memcpy(&out[start], job.distances, count * sizeof(double))
+                start += count
+        return result
+
+    def fill_matrix(self, Strings rows, Strings columns, distance_t[:, ::1] out):
+        """out[i, j] = the distance from rows[i] to columns[j]. Bytes suit small whole distances."""
+        cdef list memory = []
+        cdef Comparison* job = self.prepare(memory, columns, rows)
+        cdef bint narrow = max(rows.length_range()[1], columns.length_range()[1]) <= NARROW
+        cdef int64_t start = 0, row
+        cdef int count
+        if out.shape[0] != len(rows) or out.shape[1] != len(columns):
+            raise ValueError("the matrix does not fit the words")
+        with nogil:
+            while start < columns.view.count:
+                count = min(columns.view.count - start, LANES)
+                load_range(job.patterns, start, count, narrow)
+                for row in range(rows.view.count):
+                    load_range(job.texts, row, 1, narrow)
+                    run_compare(job)
+                    store_distances(job, &out[row, start], count)
+                start += count
+
+    def matrix(self, Strings rows, Strings columns):
+        out = np.empty((len(rows), len(columns)))
+        self.fill_matrix(rows, columns, out)
+        return out
+
+    def nearest(self, Strings words, Strings centers):
+        """Each word's nearest center, the first on ties, and its distance."""
+        cdef list memory = []
+        cdef Nearest search
+        search.job = self.prepare(memory, words, centers)
+        search.narrow = max(words.length_range()[1], centers.length_range()[1]) <= NARROW
+        labels, distances = np.zeros(len(words), np.uint32), np.full(len(words), np.inf)
+        cdef uint32_t[::1] label_view = labels
+        cdef double[::1] distance_view = distances
+        search.labels, search.distances = &label_view[0], &distance_view[0]
+        with nogil:
+            run_find_nearest(&search)
+        return labels, distances
+
+
+cdef checked_ids(ids, Strings words):
+    ids = np.asarray(ids)
+    if len(ids) and not 0 <= ids.min() <= ids.max() < len(words):
+        raise IndexError("no such word")
+    return np.ascontiguousarray(ids, np.uint32)
+
+
+cdef inline void store_distances(const Comparison* job, distance_t* out, int count) noexcept nogil:
+    cdef int lane
+    if distance_t is double:
+        memcpy(out, job.distances, count * sizeof(double))
+    else:
+        for lane in range(count):
+            out[lane] = job.scores[lane]
+
+
+cdef inline void compare_pairs(Comparison* job, int count) noexcept nogil:
+    """Compare the words whose ids stand in the same lanes of the two batches."""
+    size_batch(job.patterns, count)
+    size_batch(job.texts, count)
+    cdef bint narrow = max(job.patterns.longest, job.texts.longest) <= NARROW
+    load_batch(job.patterns, narrow)
+    load_batch(job.texts, narrow)
+    run_compare(job)
+
+
+cdef struct Nearest:
+    Comparison* job
+    bint narrow
+    uint32_t* labels
+    double* distances
+
+
+cdef extern from * nogil:
+    "PER_INSTRUCTION_SET(find_nearest)"
+    void run_find_nearest "find_nearest_dispatch"(void* search)
+
+
+cdef inline void find_nearest "find_nearest"(void* task, int instructions) noexcept nogil:
+    cdef Nearest* search = <Nearest*>task
+    cdef Comparison* job = search.job
+    cdef double[LANES] least
+    cdef int64_t[LANES] best
+    cdef int64_t center, start = 0, total = job.patterns.words.count
+    cdef int lane, count
+    while start < total:
+        count = min(total - start, LANES)
+        load_range(job.patterns, start, count, search.narrow)
+        for lane in range(LANES):
+            least[lane], best[lane] = INFINITY, 0
+        for center in range(job.texts.words.count):
+            load_range(job.texts, center, 1, search.narrow)
+            run_compare(job)
+            for lane in range(LANES):
+                best[lane] += (center - best[lane]) & -<int64_t>(job.distances[lane] < least[lane])
+                least[lane] = min(least[lane], job.distances[lane])
+        for lane in range(count):
+            search.labels[start + lane], search.distances[start + lane] = best[lane], least[lane]
+        start += count

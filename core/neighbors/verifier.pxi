@@ -1,0 +1,170 @@
+# The last stage of every index: candidate pairs get their true distance, and neighbors go to a sink.
+#
+# A pair is 64 bits: its first word's number in the low half, and its second's in the high half.
+
+cdef enum:
+    CANDIDATES = 4 * LANES
+    FOUND = 1 << 17
+
+# Keys, for an index that meets a pair more than once. A key is a run of terms (shift, mask, role),
+# and matches if first[i] == second[i + shift] wherever a mask has bit i. Its last term has its role.
+cdef enum KeyRole:
+    UNFINISHED
+    EARLIER_KEY  # a pair that matches it has been reported already
+    OWN_KEY  # a pair that does not match it only shares a hash
+    MIRRORED_KEY  # a pair that matches it is met in both orders
+
+KEY_ROLES = ("unfinished", "earlier", "own", "mirrored")
+
+cdef struct Queue:
+    Comparison* job
+    uint64_t* candidates  # room for CANDIDATES + LANES
+    int64_t waiting
+    uint64_t* found  # room for FOUND + LANES
+    int64_t found_count
+    int64_t measured
+    const int64_t* terms
+    int64_t term_count
+    void* diagonals
+    bint stopped
+    void* owner
+
+
+cdef class Verifier:
+    """Calls sink(pairs), a two-column array of word numbers, as its buffer fills."""
+
+    cdef Queue queue
+    cdef list memory
+    cdef object sink
+    cdef object error
+
+    def __init__(self, Ruler ruler, Strings firsts, Strings seconds, sink):
+        self.memory, self.sink = [], sink
+        self.queue.job = ruler.prepare(self.memory, firsts, seconds)
+        self.queue.candidates = <uint64_t*>reserve(self.memory, 8 * (CANDIDATES + LANES))
+        self.queue.found = <uint64_t*>reserve(self.memory, 8 * (FOUND + LANES))
+        self.queue.diagonals = reserve(self.memory, 2 * BLOCK * LANES * sizeof(uint32_t))
+        self.queue.owner = <void*>self
+
+    cdef finish(self):
+        """Empty the queue, and return how many pairs had their distance measured."""
+        with nogil:
+            verify_candidates(&self.queue, True)
+        deliver(&self.queue)
+        if self.error is not None:
+            raise self.error
+        return self.queue.measured
+
+
+cdef void deliver(Queue* queue) noexcept with gil:
+    cdef Verifier verifier = <Verifier>queue.owner
+    cdef uint32_t[:, ::1] pairs
+    try:
+        if queue.found_count and not queue.stopped:
+            pairs = array = np.empty((queue.found_count, 2), np.uint32)
+            memcpy(&pairs[0, 0], queue.found, 8 * queue.found_count)
+            verifier.sink(array)
+    except BaseException as error:
+        verifier.error, queue.stopped = error, True
+    queue.found_count = 0
+
+
+cdef inline void keep_first_meetings(Queue* queue, lane_t* diagonals, uint8_t* wanted) noexcept nogil:
+    cdef const Batch* firsts = queue.job.patterns
+    cdef const Batch* seconds = queue.job.texts
+    cdef lane_t[LANES] missed, kept
+    cdef lane_t* diagonal
+    cdef lane_t mask
+    cdef uint64_t known = 0
+    cdef int lane, place, role, lanes = whole_vectors(diagonals, firsts.count)
+    cdef int64_t term
+    for lane in range(lanes):
+        missed[lane], kept[lane] = 0, 1
+    for term in range(queue.term_count):
+        place, mask, role = queue.terms[3 * term] + BLOCK, queue.terms[3 * term + 1], queue.terms[3 * term + 2]
+        diagonal = diagonals + place * LANES
+        if not known >> place & 1:
+            known |= <uint64_t>1 << place
+            mismatch_diagonal(diagonal, firsts, 0, seconds, place - BLOCK, lanes)
+        if role == UNFINISHED:
+            for lane in range(lanes):
+                missed[lane] |= diagonal[lane] & mask
+        elif role == MIRRORED_KEY:
+            for lane in range(lanes):
+                kept[lane] &= (((missed[lane] | diagonal[lane] & mask) != 0)
+                               | (firsts.ids[lane] < seconds.ids[lane]))
+                missed[lane] = 0
+        else:
+            for lane in range(lanes):
+                kept[lane] &= (all_if(diagonals, <lane_t>(missed[lane] | diagonal[lane] & mask) == 0)
+                               ^ all_if(diagonals, role == EARLIER_KEY))
+                missed[lane] = 0
+    for lane in range(lanes):
+        wanted[lane] = kept[lane]
+
+
+cdef inline void report_neighbors(Queue* queue, const Comparison* job, const uint8_t* wanted,
+                                  const uint64_t* pairs) noexcept nogil:
+    """Pass on the wanted lanes' pairs that lie within the radius."""
+    cdef uint8_t[LANES] near
+    cdef double radius = job.measure.radius
+    cdef int64_t found = queue.found_count
+    cdef int lane, start, count = job.patterns.count
+    cdef uint64_t flags
+    for lane in range(LANES):
+        near[lane] = wanted[lane] & (job.distances[lane] <= radius)
+    for start in range(0, count, 64):
+        flags = flag_bits(near + start) & low_bits(count - start)
+        while flags:
+            queue.found[found] = pairs[start + trailing_zeros(flags)]
+            found += 1
+            flags &= flags - 1
+    queue.found_count = found
+    queue.measured += count
+    if found >= FOUND:
+        deliver(queue)
+
+
+cdef inline uint64_t flag_bits(const uint8_t* flags) noexcept nogil:
+    """64 flags, each 0 or 1, as bits."""
+    return (bit_plane(flags, 0) | <uint64_t>bit_plane(flags + 16, 0) << 16
+            | <uint64_t>bit_plane(flags + 32, 0) << 32 | <uint64_t>bit_plane(flags + 48, 0) << 48)
+
+
+cdef extern from * nogil:
+    "PER_INSTRUCTION_SET(verify_batch)"
+    void run_verify_batch "verify_batch_dispatch"(void* queue)
+
+
+cdef inline void verify_batch "verify_batch"(void* task, int instructions) noexcept nogil:
+    """Take a batch from the end of the queue, and fetch the words of the next."""
+    cdef Queue* queue = <Queue*>task
+    cdef Comparison* job = queue.job
+    cdef uint8_t[LANES] wanted
+    cdef int lane, count = min(queue.waiting, LANES)
+    queue.waiting -= count
+    cdef const uint64_t* pairs = queue.candidates + queue.waiting
+    for lane in range(count):
+        job.patterns.ids[lane], job.texts.ids[lane] = <uint32_t>pairs[lane], pairs[lane] >> 32
+    for lane in range(count):
+        prefetch(string_at(job.patterns.words, job.patterns.ids[lane]))
+        prefetch(string_at(job.texts.words, job.texts.ids[lane]))
+    compare_pairs(job, count)
+    memset(wanted, 1, LANES)
+    if queue.term_count and job.patterns.narrow:
+        keep_first_meetings(queue, <uint16_t*>queue.diagonals, wanted)
+    elif queue.term_count:
+        keep_first_meetings(queue, <uint32_t*>queue.diagonals, wanted)
+    report_neighbors(queue, job, wanted, pairs)
+
+
+cdef inline void verify_candidates(Queue* queue, bint to_the_last) noexcept nogil:
+    while queue.waiting >= (1 if to_the_last else LANES):
+        run_verify_batch(queue)
+
+
+cdef inline void add_candidate(Queue* queue, uint32_t first, uint32_t second) noexcept nogil:
+    queue.candidates[queue.waiting] = first | <uint64_t>second << 32
+    queue.waiting += 1
+    if queue.waiting >= CANDIDATES:
+        verify_candidates(queue, False)

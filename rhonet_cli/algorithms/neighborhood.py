@@ -1,0 +1,114 @@
+"""The balls of the words that remain, whether their pairs are stored or must be searched again."""
+
+from functools import cached_property
+
+import numpy as np
+
+import rhonet_core as core
+from rhonet_cli.algorithms.neighbors import Search, Side, find_pairs
+from rhonet_cli.algorithms.neighbors.problem import Sink
+from rhonet_cli.algorithms.pair_store import PairStore, TooManyPairs
+from rhonet_cli.algorithms.vocabulary import CHUNK, Vocabulary
+from rhonet_cli.runtime import Array, Runtime
+
+# Above this many pairs none is stored, so that memory stays linear in the words.
+PAIRS_PER_WORD, PAIRS_IN_ANY_CASE = 128, 1 << 24
+BALL_BYTES = 13  # for each word
+# Lists are made for a tier of words at a time: at least, at most, and at most for each word.
+LEAST_LIST_BYTES, LIST_BYTES, LIST_BYTES_PER_WORD = 16 << 20, 256 << 20, 12
+RESURVEY = 0.6  # without stored pairs, weigh all again when this share of the words is left
+
+
+class Neighborhood:
+    def __init__(self, vocabulary: Vocabulary, search: Search, runtime: Runtime) -> None:
+        self.vocabulary, self.search, self.runtime = vocabulary, search, runtime
+        self._remaining = Side(vocabulary.words, vocabulary.kept)
+        self._least_list_bytes = LEAST_LIST_BYTES + 2 * len(vocabulary.words)
+        # What the peel will need; the search's own memory is free again by then.
+        self._needed = BALL_BYTES * len(vocabulary.words) + self._least_list_bytes
+        if search.ruler.radius >= 1 or search.metric.scale != "none":
+            runtime.require_memory(self._needed, "Clustering these words")
+        self._store = self._try_to_store()
+        self._surveyed = 0
+
+    def _try_to_store(self) -> PairStore | None:
+        most = max(PAIRS_PER_WORD * len(self._remaining), PAIRS_IN_ANY_CASE)
+        store = PairStore(most, self._needed + (self.runtime.memory >> 3), self.runtime)
+        try:
+            find_pairs(self.search, self._remaining, None, store.add, self.runtime)
+        except TooManyPairs:
+            return None
+        return store
+
+    @property
+    def has_no_pairs(self) -> bool:
+        return self._store is not None and not self._store.count
+
+    @cached_property
+    def balls(self) -> core.Balls:
+        """Each word's weight and degree, exact at first."""
+        counts, kept = self.vocabulary.counts, self.vocabulary.kept
+        self.runtime.require_memory(self._needed, "Clustering these words")
+        self._needed = self._least_list_bytes
+        balls = core.Balls(counts)
+        self.runtime.over(balls.start, len(counts), CHUNK)
+        if kept is not None:
+            is_kept = np.zeros(len(counts), bool)
+            is_kept[kept] = True
+            np.multiply(balls.marks, is_kept, out=balls.marks)
+            np.multiply(balls.weights, is_kept, out=balls.weights)
+        self.each_pair(balls.add_pairs, "weighing balls")
+        self._surveyed = len(self._remaining)
+        return balls
+
+    def each_pair(self, sink: Sink, stage: str | None = None) -> None:
+        if self._store is None:
+            find_pairs(self.search, self._remaining, None, sink, self.runtime)
+        else:
+            self._store.replay(sink, stage)
+
+    def refresh(self) -> None:
+        """Take note of the words that have been removed."""
+        balls = self.balls
+
+        def reweigh(pairs: Array) -> Array:
+            pairs = balls.remaining_pairs(pairs)
+            balls.add_pairs(pairs)
+            return pairs
+
+        if self._store is None:
+            self._remaining = Side(self._remaining.words, np.flatnonzero(balls.marks).astype("u4"))
+            if len(self._remaining) > RESURVEY * self._surveyed:
+                np.minimum(balls.degrees, len(self._remaining), out=balls.degrees)
+                return
+            self._surveyed, self._store = len(self._remaining), self._try_to_store()
+        self.runtime.over(balls.forget_pairs, len(balls.counts), CHUNK)
+        if self._store is None:
+            self.each_pair(balls.add_pairs)
+        else:
+            self._store.keep(reweigh)
+
+    def list_bytes(self) -> int:
+        """How much memory the next tier may take."""
+        wanted = max(LIST_BYTES, LIST_BYTES_PER_WORD * len(self.vocabulary.words))
+        allowed = self.runtime.spare_memory() * (3 if self._store else 2) // 4
+        return max(min(wanted, allowed, 1 << 33), LEAST_LIST_BYTES // 2)
+
+    def lists(self, words: Array) -> tuple[Array, Array]:
+        """The neighbors of words[i] are lists[starts[i]:][:balls.degrees[words[i]]]."""
+        balls, starts = self.balls, np.empty(len(words), np.uint32)
+        lists = np.empty(balls.open_lists(words, starts), np.uint32)
+        stored = self._store is not None
+
+        def fill(pairs: Array) -> None:
+            balls.fill_lists(pairs, lists, both_ways=stored)
+
+        if stored:
+            self.each_pair(fill)
+        else:
+            tier = Side(self._remaining.words, words)
+            find_pairs(self.search, tier, self._remaining, fill, self.runtime)
+        self.runtime.over(
+            lambda a, b: balls.close_lists(words[a:b], starts[a:b]), len(words), CHUNK
+        )
+        return starts, lists

@@ -1,0 +1,173 @@
+"""Which keys find every pair of neighbors of two lengths, and which set of keys is cheapest.
+
+Cut the first word into r + s pieces. Some s of them come through r edits whole, with no more edits
+before, between and after them than there are pieces in each of those gaps. So each is shifted from
+the one before by at most that number.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+
+import rhonet_core as core
+from rhonet_cli.runtime import Array
+
+SPAN = 32  # keys lie in a word's first block of letters
+MOST_KEYS = 400
+# Nanoseconds to set a key up, to sort one word under it, and to compare two signatures.
+KEY_COST, ENTRY_COST, SIGNATURE_COST = 100_000, 9, 0.15
+
+Piece = tuple[int, int, int]  # start, stop, and the shift from the first word to the second
+Key = tuple[Piece, ...]
+
+
+@dataclass(frozen=True)
+class Shape:
+    """Two lengths, and what turns one into the other."""
+
+    first: int
+    second: int
+    edits: int
+    kind: str
+    symmetric: bool  # one set of words on both sides
+
+
+@cache
+def _choices(
+    shape_gap: int, edits: int, kind: str, kept: int
+) -> list[list[tuple[int, int]]] | None:
+    """Each way to keep `kept` pieces, as (piece, shift) lists; None if there are too many."""
+
+    def extend(piece: int, shift: int, spare: int, left: int) -> Iterator[list[tuple[int, int]]]:
+        if abs(shape_gap - shift) > spare:
+            return
+        if not left:
+            yield []
+            return
+        for skipped in range(spare + 1):
+            reach = 0 if kind == "substitutions" else skipped
+            for step in range(-reach, reach + 1, 2 if kind == "indels" else 1):
+                for rest in extend(piece + skipped + 1, shift + step, spare - skipped, left - 1):
+                    yield [(piece + skipped, shift + step), *rest]
+
+    choices = []
+    for choice in extend(0, 0, edits, kept):
+        choices.append(choice)
+        if len(choices) > MOST_KEYS:
+            return None
+    return choices
+
+
+def keys_for(shape: Shape, cuts: list[int]) -> list[Key] | None:
+    choices = _choices(
+        shape.second - shape.first, shape.edits, shape.kind, len(cuts) - 1 - shape.edits
+    )
+    if choices is None:
+        return None
+    keys = []
+    for choice in choices:
+        # Three edits hold one deletion and one insertion at most. Call the word that has the
+        # deletion first the first word, and no shift is positive.
+        if shape.symmetric and shape.edits <= 3 and any(shift > 0 for _, shift in choice):
+            continue
+        pieces: list[Piece] = []
+        for piece, shift in choice:
+            joins = pieces and pieces[-1][1:] == (cuts[piece], shift)
+            pieces.append((pieces.pop()[0] if joins else cuts[piece], cuts[piece + 1], shift))
+        if all(
+            start + shift >= 0 and stop + shift <= shape.second for start, stop, shift in pieces
+        ):
+            keys.append(tuple(pieces))
+    return keys
+
+
+def is_unshifted(key: Key) -> bool:
+    return all(shift == 0 for _, _, shift in key)
+
+
+def _even_cuts(information: list[float], pieces: int) -> list[int]:
+    """Cuts that give each piece about the same information, and at least one letter."""
+    sums, cuts = np.cumsum([0, *information]), [0]
+    for piece in range(1, pieces):
+        nearest = int(np.abs(sums - sums[-1] * piece / pieces).argmin())
+        cuts.append(min(max(nearest, cuts[-1] + 1), len(information) - pieces + piece))
+    return [*cuts, len(information)]
+
+
+def _survival(free: int, edits: int, chance: float) -> float:
+    """Roughly the share of a bucket's pairs that have enough of their other letters in common."""
+    common = 1 - (1 + 2 * free * chance) ** -0.5
+    terms = range(min(edits, free) + 1)
+    return float(sum(math.comb(free, i) * common ** (free - i) * (1 - common) ** i for i in terms))
+
+
+def cheapest_keys(
+    shape: Shape, sizes: tuple[int, int], agreement: Array, measuring_cost: float
+) -> tuple[float, list[Key]]:
+    """The estimated cost in nanoseconds, and the keys.
+
+    agreement[i, j] is the chance that a first word at i and a second word at j hold one letter.
+    """
+    longer, table = max(shape.first, shape.second), agreement.tolist()
+    span = shape.first
+    if longer > SPAN:
+        span = max(min(span, SPAN - (0 if shape.kind == "substitutions" else shape.edits)), 0)
+    gap = shape.second - shape.first
+    along = [table[i][min(max(i + gap * i // span, 0), len(table[0]) - 1)] for i in range(span)]
+    information = [0.05 - math.log(max(chance, 1e-3)) for chance in along]
+    typical = float(np.median(agreement.diagonal()))
+
+    def cost_of(key: Key) -> float:
+        alone = shape.symmetric and is_unshifted(key)
+        chances = [table[i][i + shift] for start, stop, shift in key for i in range(start, stop)]
+        pairs = sizes[0] * sizes[1] / (2 if alone else 1) * math.prod(chances)
+        survival = _survival(longer - len(chances), shape.edits, typical)
+        entries = sizes[0] if alone else sum(sizes)
+        return (
+            KEY_COST + ENTRY_COST * entries + pairs * (SIGNATURE_COST + survival * measuring_cost)
+        )
+
+    best: tuple[float, list[Key]] = (cost_of(()), [()])
+    for pieces in range(shape.edits + 1, span + 1):
+        keys = keys_for(shape, _even_cuts(information, pieces))
+        if keys is None or len(keys) * (KEY_COST + ENTRY_COST * sizes[0]) >= best[0]:
+            break
+        best = min(best, (sum(map(cost_of, keys)), keys))
+        if not shape.edits:
+            break
+    return best
+
+
+def byte_chunks(key: Key, letter_size: int, second: bool) -> Array:
+    """The key's bytes in one word of the pair, as (start, size) runs of at most eight."""
+    chunks = []
+    for start, stop, shift in key:
+        first, last = ((place + shift * second) * letter_size for place in (start, stop))
+        chunks += [(a, b - a) for a, b in pairwise([*range(first, last, 8), last])]
+    return np.array(chunks, np.int64).reshape(-1, 2)
+
+
+def first_meeting_terms(keys: list[Key], symmetric: bool) -> list[Array]:
+    """For each key, the tests that leave the pairs which no key before it finds."""
+
+    def terms(key: Key, role: str) -> list[tuple[int, int, int]]:
+        masks = [(shift, (1 << stop) - (1 << start)) for start, stop, shift in key]
+        return [
+            (shift, mask, core.KEY_ROLES.index(role if i == len(key) else "unfinished"))
+            for i, (shift, mask) in enumerate(masks, 1)
+        ]
+
+    result: list[Array] = []
+    earlier: list[tuple[int, int, int]] = []
+    for key in keys:
+        mirror: Key = ()
+        if symmetric and not is_unshifted(key):
+            mirror = tuple((start + shift, stop + shift, -shift) for start, stop, shift in key)
+        own = terms(key, "own") + terms(mirror, "mirrored") if len(keys) > 1 or mirror else []
+        result.append(np.array(earlier + own, np.int64).reshape(-1, 3))
+        earlier += terms(key, "earlier") + terms(mirror, "earlier")
+    return result

@@ -1,0 +1,118 @@
+"""The segment index for long words: look each word's runs of letters up among others' pieces."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+import rhonet_core as core
+from rhonet_cli.algorithms.neighbors.problem import Search, Side, Sink
+from rhonet_cli.runtime import Array, Runtime, even_runs
+from rhonet_core import Ruler
+
+PROBE_COST, POSTING_COST = 6, 1.5  # nanoseconds
+LETTERS_AT_ONCE = 1 << 17
+
+
+@dataclass
+class Probes:
+    ruler: Ruler
+    cut: Side
+    lengths: Array
+    most: Array
+    table: tuple[Array, Array]
+    queries: Side
+    firsts: Array  # for each query, the ranks of the cut words that it may be near
+    lasts: Array
+    size: int
+    anchored: bool
+
+
+def _probe(job: Probes, span: slice, sink: Sink) -> int:
+    return core.probe_segments(
+        job.ruler,
+        job.cut.words,
+        job.cut.numbers(),
+        job.lengths,
+        job.most,
+        *job.table,
+        job.queries.words,
+        job.queries.numbers()[span],
+        job.firsts[span],
+        job.lasts[span],
+        sink,
+        size=job.size,
+        anchored=job.anchored,
+    )
+
+
+class LongSegmentIndex:
+    """Covers the pairs in which the word of `longer` has over `above` letters, and is the longer.
+
+    With no `shorter`, both words come from one set. With `swapped`, words of equal length are left
+    out, and the pairs are reported shorter word first.
+    """
+
+    def __init__(
+        self, search: Search, longer: Side, shorter: Side | None, above: int, swapped: bool = False
+    ) -> None:
+        self.search, self.swapped = search, swapped
+        self.anchored = search.metric.edits == "substitutions"
+        ordered = longer.by_length()
+        skipped = int(np.searchsorted(ordered.lengths(), above, side="right"))
+        self.cut = ordered.subset(np.arange(skipped, len(ordered)))
+        self.queries = ordered if shorter is None else shorter.by_length()
+        self.lengths = self.cut.lengths().astype(np.int32)
+        distinct, inverse = np.unique(self.lengths, return_inverse=True)
+        edits = [min(search.ruler.most_edits(size, size), size) for size in distinct.tolist()]
+        self.most = np.array(edits, np.int32)[inverse]
+        query_lengths = self.queries.lengths()
+        if shorter is None:
+            self.firsts = np.maximum(np.arange(1, len(ordered) + 1) - skipped, 0)
+        else:
+            self.firsts = np.searchsorted(
+                self.lengths, query_lengths, "right" if swapped else "left"
+            )
+        shortest = self.lengths if self.anchored else self.lengths - self.most
+        shortest = np.minimum.accumulate(shortest[::-1])[::-1]
+        self.lasts = np.searchsorted(shortest, query_lengths, "right")
+        # Pieces a little shorter than the longest that work leave several whole, not just one.
+        size = int((self.lengths // (self.most + 1)).min(initial=64))
+        self.size = min(size - size // 8, 8 if search.sequences else 32)
+
+    @property
+    def cost(self) -> float:
+        if not len(self.cut):
+            return 0
+        if not self.size:
+            return np.inf
+        letters = np.bincount(self.cut.sample(100).strings().joined())
+        chance = float((letters @ letters) / letters.sum() ** 2) ** self.size
+        lengths = self.queries.lengths().astype(float)
+        partners = np.maximum(self.lasts - self.firsts, 0)
+        probes = lengths / (self.size if self.anchored else 1)
+        postings = probes * partners * (1 if self.anchored else lengths / self.size) * chance
+        return float(PROBE_COST * probes.sum() + POSTING_COST * postings.sum())
+
+    def run(self, sink: Sink, runtime: Runtime) -> int:
+        if not len(self.cut):
+            return 0
+        runtime.require_memory(24 * int((self.lengths // self.size).sum()), "The segment index")
+        cut, size, anchored = self.cut, self.size, self.anchored
+        table = runtime.call(lambda: core.index_segments(cut.words, cut.numbers(), size, anchored))
+        job = Probes(
+            self.search.ruler,
+            cut,
+            self.lengths,
+            self.most,
+            table,
+            self.queries,
+            self.firsts,
+            self.lasts,
+            size,
+            anchored,
+        )
+        bounds = np.append(0, np.cumsum(self.queries.lengths()))
+        runs = even_runs(bounds, max(LETTERS_AT_ONCE, bounds[-1] // 512))
+        tasks = [slice(*run) for run in reversed(runs)]
+        report: Sink = (lambda pairs: sink(pairs[:, ::-1].copy())) if self.swapped else sink
+        return sum(runtime.distribute(_probe, job, tasks, report, "probing segments"))

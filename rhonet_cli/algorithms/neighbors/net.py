@@ -1,0 +1,187 @@
+"""The ρ-net, after Katrutsa et al., and the index that intersects its sorted rows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+import rhonet_core as core
+from rhonet_cli.algorithms.neighbors.problem import Search, Side, Sink, pair_count
+from rhonet_cli.runtime import Array, Runtime, spans
+from rhonet_core import Ruler, Strings
+
+CHUNK = 1 << 16
+MEMBERS = 16  # of a farthest-first net in the radius form
+ROW_COST = 0.06  # nanoseconds to pass one pair through the rows
+PAIR_COST = 12  # and to handle one pair of neighbors
+
+
+def distances_from(word: Strings, words: Strings, ruler: Ruler, runtime: Runtime) -> Array:
+    row = np.empty((1, len(words)))
+    size = max(CHUNK * 8 // max(words.length_range()[1], 8), 256)
+
+    def fill(start: int, stop: int) -> None:
+        ruler.fill_matrix(word, words.part(start, stop), row[:, start:stop])
+
+    runtime.over(fill, len(words), size)
+    return row.reshape(-1)
+
+
+def farthest_first(
+    words: Strings, size: int, ruler: Ruler, runtime: Runtime
+) -> Iterator[tuple[int, Array]]:
+    """The paper's net: each member, with its row of the reduced matrix."""
+    gaps = distances_from(words.part(0, 1), words, ruler, runtime)
+    for number in range(min(size, len(words))):
+        member = int(gaps.argmax())
+        row = distances_from(words.part(member, member + 1), words, ruler, runtime)
+        gaps = np.minimum(gaps, row) if number else row.copy()
+        gaps[member] = -1  # where distinct words are at distance 0, no member is picked twice
+        yield member, row
+
+
+def letter_rows(side: Side, kind: type, runtime: Runtime) -> Array:
+    """Each word's count of each letter."""
+    rows: Array = np.zeros((len(side), core.LETTER_COUNT), kind)
+
+    def count(start: int, stop: int) -> None:
+        core.count_letters(side.subset(np.arange(start, stop)).strings(), rows[start:stop])
+
+    runtime.over(count, len(side), CHUNK)
+    return rows
+
+
+def signature_fields(sample: Strings) -> Array:
+    """Share 64 bits among the letters: each bit stands for one of the commonest (letter, count)."""
+    rows = np.zeros((len(sample), core.LETTER_COUNT), np.uint32)
+    core.count_letters(sample, rows)
+    holders = np.array([(rows > level).sum(axis=0) for level in range(min(rows.max(), 63))])
+    chosen = np.argsort(-holders.reshape(-1), kind="stable")[: min(np.count_nonzero(holders), 64)]
+    sizes = np.bincount(chosen % core.LETTER_COUNT, minlength=core.LETTER_COUNT).tolist()
+    fields = [((1 << size) - 1) << sum(sizes[:row]) for row, size in enumerate(sizes)]
+    return np.array(fields, np.uint64)
+
+
+def signatures(words: Strings, fields: Array, runtime: Runtime) -> Array:
+    result = np.empty(len(words), np.uint64)
+
+    def fill(start: int, stop: int) -> None:
+        core.fill_signatures(words.part(start, stop), fields, result[start:stop])
+
+    runtime.over(fill, len(words), 4 * CHUNK)
+    return result
+
+
+def net_kind(search: Search) -> str | None:
+    """The net that was asked for, or the next best, if it bounds the distance."""
+    letters = "letters" if search.metric.edits else None
+    members = "farthest" if search.metric.triangle else None
+    wanted = search.net or ("letters" if search.sequences else "farthest")
+    return (letters or members) if wanted == "letters" else (members or letters)
+
+
+@dataclass
+class SortedRows:
+    side: Side
+    rows: Array  # a word's place in the net on each line
+
+    @classmethod
+    def sort(cls, side: Side, rows: Array) -> "SortedRows":
+        """By length, then by the first rows: a tile of words then spans little of each."""
+        key = side.lengths().astype(np.uint64)
+        for row in rows.T[:5]:
+            key = key << 8 | np.minimum(row, 255)
+        order = np.argsort(key)
+        return cls(side.subset(order), rows.take(order, axis=0))
+
+
+@dataclass
+class Intersection:
+    search: Search
+    tiles: SortedRows
+    queries: SortedRows
+    slack: int
+
+
+def _intersect(job: Intersection, task: tuple[int, int, int], sink: Sink) -> int:
+    start, first, last = task
+    tile, metric = slice(start, start + core.TILE_WORDS), job.search.metric
+    return core.intersect_rows(
+        job.search.ruler,
+        job.tiles.side.words,
+        job.tiles.side.numbers()[tile],
+        job.tiles.rows[tile],
+        job.queries.side.words,
+        job.queries.side.numbers()[first:last],
+        job.queries.rows[first:last],
+        sink,
+        triangular=job.queries is job.tiles and first == start,
+        lengths_bound=metric.edits is not None,
+        letters=metric.edits if net_kind(job.search) == "letters" else None,
+        slack=job.slack,
+    )
+
+
+@dataclass
+class NetIndex:
+    search: Search
+    firsts: Side
+    seconds: Side | None
+    runtime: Runtime
+
+    @property
+    def least_cost(self) -> float:
+        return ROW_COST * pair_count(self.firsts, self.seconds)
+
+    @cached_property
+    def cost(self) -> float:
+        """From a search of a sample."""
+        measuring = self.search.measuring_cost(self.firsts.sample(1000).lengths().mean())
+        size = int(min(max((1e7 / measuring) ** 0.5, 16), 1000))
+        seconds = None if self.seconds is None else self.seconds.sample(size)
+        trial = NetIndex(self.search, self.firsts.sample(size), seconds, self.runtime)
+        found: list[int] = []
+        with self.runtime.locally():
+            measured = trial.run(lambda pairs: found.append(len(pairs)), self.runtime)
+        tried = max(pair_count(trial.firsts, seconds), 1)
+        each = measuring * min(measured / tried, 0.2) + PAIR_COST * sum(found) / tried
+        return self.least_cost + each * pair_count(self.firsts, self.seconds)
+
+    def run(self, sink: Sink, runtime: Runtime) -> int:
+        sides = [self.firsts] if self.seconds is None else [self.firsts, self.seconds]
+        rows, slack = self._rows(sides, runtime)
+        ordered = [SortedRows.sort(side, rows.pop(0)) for side in sides]
+        job = Intersection(self.search, ordered[0], ordered[-1], slack)
+        starts, tasks = range(0, len(self.firsts), core.TILE_WORDS), []
+        # Few tiles still make many tasks, and very many do not fill memory with them.
+        size = max(len(sides[-1]) * min(len(starts), 64) // 64, core.TILE_WORDS)
+        for start in starts:
+            first = start if self.seconds is None else 0
+            tasks += [(start, first + a, first + b) for a, b in spans(len(sides[-1]) - first, size)]
+        return sum(runtime.distribute(_intersect, job, tasks, sink, "intersecting rows"))
+
+    def _rows(self, sides: list[Side], runtime: Runtime) -> tuple[list[Array], int]:
+        """The reduced matrix of each side, and the most by which neighbors differ in a row."""
+        kind, count = net_kind(self.search), sum(map(len, sides))
+        wide = max(side.words.length_range()[1] for side in sides) > 255
+        runtime.require_memory(count * (300 if wide else 100), "The net")
+        if kind == "letters":
+            rows = [letter_rows(side, np.uint32 if wide else np.uint8, runtime) for side in sides]
+            totals = sum(matrix.sum(axis=0, dtype=np.int64) for matrix in rows)
+            used = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
+            return [matrix.take(used, axis=1) for matrix in rows], 0
+        if kind is None:
+            return [np.zeros((len(side), 0), np.uint8) for side in sides], 0
+        words = Strings.concatenate([side.strings() for side in sides])
+        size, radius = self.search.net_size or MEMBERS, self.search.ruler.radius
+        runtime.require_memory(32 * min(size, count) * count, "The net")
+        members = farthest_first(words, size, self.search.ruler.within(np.inf), runtime)
+        matrix = np.array([row for _, row in members])
+        # Rows are bytes. Whole distances that fit stay as they are; others lose a step to rounding.
+        finite = matrix[np.isfinite(matrix)]
+        whole = finite.max() < 255 and bool((finite % 1 == 0).all())
+        scale = 1 if whole else 254 / finite.max()
+        steps = np.minimum(matrix.T * scale, 255).astype(np.uint8, order="C")
+        slack = int(min(radius * scale + (not whole), 255))
+        return np.split(steps, [len(self.firsts)]), slack

@@ -1,0 +1,68 @@
+"""Choosing the index, and running it."""
+
+import math
+
+from rhonet_cli.algorithms.neighbors.keys import SPAN
+from rhonet_cli.algorithms.neighbors.long_segments import LongSegmentIndex
+from rhonet_cli.algorithms.neighbors.net import NetIndex
+from rhonet_cli.algorithms.neighbors.problem import Index, Search, Side, Sink, pair_count
+from rhonet_cli.algorithms.neighbors.segments import SegmentIndex
+from rhonet_cli.runtime import Runtime
+
+TRIFLE = 3e6  # nanoseconds: less than it takes to plan
+HOUR = 3600e9
+
+
+def _segment_indexes(search: Search, firsts: Side, seconds: Side | None) -> list[Index]:
+    if search.metric.edits is None or not search.metric.ordered:
+        return []
+    short = 2 * SPAN if search.ruler.most_edits(2 * SPAN, 2 * SPAN) <= 4 else SPAN
+    indexes: list[Index] = [SegmentIndex(search, firsts, seconds, short)]
+    if firsts.words.length_range()[1] > short:
+        indexes.append(LongSegmentIndex(search, firsts, seconds, short))
+    if seconds is not None and seconds.words.length_range()[1] > short:
+        indexes.append(LongSegmentIndex(search, seconds, firsts, short, swapped=True))
+    return indexes
+
+
+def _choose(
+    search: Search, firsts: Side, seconds: Side | None, runtime: Runtime
+) -> tuple[str, list[Index]]:
+    net = NetIndex(search, firsts, seconds, runtime)
+    longest = max(side.words.length_range()[1] for side in (firsts, seconds or firsts))
+    trifling = pair_count(firsts, seconds) * search.measuring_cost(longest) < TRIFLE
+    if search.index == "net" or (search.index == "auto" and trifling):
+        return "net", [net]
+    segments = _segment_indexes(search, firsts, seconds)
+    cost = sum(index.cost for index in segments) if segments else math.inf
+    if cost < math.inf and (search.index == "segments" or cost < net.least_cost or cost < net.cost):
+        return "segments", segments
+    return "net", [net]
+
+
+def _warn_if_slow(indexes: list[Index], runtime: Runtime) -> None:
+    hours = sum(index.cost for index in indexes) / HOUR / runtime.workers
+    if hours >= 1:
+        time = f"{hours / 24:,.0f} days" if hours >= 48 else f"{hours:.1f} hours"
+        runtime.warn(
+            f"by a sample, this search will take about {time}. It would be much quicker with a "
+            "smaller -r, a longer -k, less input, or more threads."
+        )
+
+
+def find_pairs(
+    search: Search, firsts: Side, seconds: Side | None, sink: Sink, runtime: Runtime
+) -> None:
+    """Give `sink` each (first, second) within the radius once, in no set order.
+
+    With no `seconds`, the pairs are those of two different firsts, either way round.
+    """
+    possible = pair_count(firsts, seconds)
+    if not possible:
+        return
+    name, indexes = _choose(search, firsts, seconds, runtime)
+    if possible > 10**8 and not search.tally.index:
+        _warn_if_slow(indexes, runtime)
+    measured = sum(index.run(sink, runtime) for index in indexes)
+    if not search.tally.index:
+        search.tally.index, search.tally.possible, search.tally.measured = name, possible, measured

@@ -1,0 +1,207 @@
+"""The segment index for short words: one join for each key of each two lengths."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+
+import rhonet_core as core
+from rhonet_cli.algorithms.neighbors import net
+from rhonet_cli.algorithms.neighbors.keys import (
+    SPAN,
+    Shape,
+    byte_chunks,
+    cheapest_keys,
+    first_meeting_terms,
+    is_unshifted,
+)
+from rhonet_cli.algorithms.neighbors.problem import Search, Side, Sink
+from rhonet_cli.runtime import Array, Runtime
+from rhonet_core import Ruler
+
+SAMPLE = 2000
+PART_WORDS = 8192  # a part of about this size is joined inside the cache
+MOST_PART_BITS = 12
+WORKSPACE = 48 << 20  # bytes of entries for a task; each task reads all the words once more
+MOST_SLICES = 4  # of a key, unless memory is short
+
+
+@dataclass
+class Group:
+    """The words of one length."""
+
+    side: Side
+    length: int
+    frequencies: Array  # of each letter at each position, in a sample
+
+
+def _groups(side: Side, longest: int) -> list[Group]:
+    if side.words.offsets is None:
+        parts = {side.words.length_range()[0]: side}
+    else:
+        lengths = side.lengths()
+        present = np.flatnonzero(np.bincount(lengths)[: longest + 1]).tolist()
+        parts = {length: side.subset(np.flatnonzero(lengths == length)) for length in present}
+    groups = []
+    for length, part in parts.items():
+        if length <= longest:
+            letters = part.sample(SAMPLE).strings().matrix()[:, :SPAN] % np.uint32(256)
+            cells = (letters + 256 * np.arange(letters.shape[1])).reshape(-1)
+            tally = np.bincount(cells, minlength=256 * letters.shape[1]).reshape(-1, 256)
+            groups.append(Group(part, length, tally / len(letters)))
+    return groups
+
+
+@dataclass
+class Join:
+    """The pairs that share one key."""
+
+    sides: list[Side]  # one, if its words are joined with each other
+    chunks: list[Array]
+    terms: Array
+    limit: int  # on the bits in which signatures differ
+
+    @property
+    def part_bits(self) -> int:
+        return min((max(map(len, self.sides)) // PART_WORDS).bit_length(), MOST_PART_BITS)
+
+
+@dataclass
+class Joins:
+    ruler: Ruler
+    joins: list[Join]
+    signatures: list[Array]
+    workspace_size: int = 0
+    workspaces: list[Array] = field(default_factory=list)  # fresh pages cost more than the sorting
+
+    def keyed(self, number: int) -> list[core.KeyedWords]:
+        join = self.joins[number]
+        return [
+            core.KeyedWords(side.words, side.ids, signatures, chunks, join.part_bits)
+            for side, signatures, chunks in zip(
+                join.sides, self.signatures, join.chunks, strict=False
+            )
+        ]
+
+
+@dataclass
+class Slice:
+    """Some parts of a join: the unit of work for a thread or a Dask worker."""
+
+    join: int
+    first_part: int
+    sizes: Array
+    stripe: int = 0
+    stripes: int = 1
+
+
+def _part_sizes(job: Joins, number: int, _sink: Sink) -> Array:
+    return np.array([side.part_sizes() for side in job.keyed(number)])
+
+
+def _join_slice(job: Joins, task: Slice, sink: Sink) -> int:
+    join, keyed = job.joins[task.join], job.keyed(task.join)
+    try:
+        workspace = job.workspaces.pop()
+    except IndexError:
+        workspace = np.empty(job.workspace_size, np.uint8)
+    measured = core.join_keys(
+        job.ruler,
+        keyed[0],
+        keyed[1] if len(keyed) > 1 else None,
+        task.sizes,
+        task.first_part,
+        workspace,
+        join.terms,
+        sink,
+        limit=join.limit,
+        stripe=task.stripe,
+        stripes=task.stripes,
+    )
+    job.workspaces.append(workspace)
+    return measured
+
+
+def _slices(number: int, sizes: Array, most_entries: int, stripes: int) -> list[Slice]:
+    entries = sizes.sum(axis=0)
+    total = int(entries.sum())
+    count = -(-total // most_entries)
+    # A part that one bucket has swollen, or that is the whole join, is shared among tasks.
+    swollen = np.flatnonzero(
+        entries > 2 * PART_WORDS + 16 * np.median(entries) * (len(entries) > 1)
+    )
+    even = np.searchsorted(np.cumsum(entries), np.arange(1, count) * total / count)
+    cuts = sorted({0, len(entries), *even.tolist(), *swollen.tolist(), *(swollen + 1).tolist()})
+    return [
+        Slice(number, start, sizes[:, start:stop].copy(), stripe, shares)
+        for start, stop in pairwise(cuts)
+        for shares in [stripes if start in swollen else 1]
+        for stripe in range(shares)
+    ]
+
+
+class SegmentIndex:
+    """Covers the pairs whose longer word has at most `longest` letters."""
+
+    def __init__(self, search: Search, firsts: Side, seconds: Side | None, longest: int) -> None:
+        self.search, self.sides = search, [firsts] if seconds is None else [firsts, seconds]
+        self.cost = 0.0
+        self.joins: list[Join] = []
+        groups = [_groups(side, longest) for side in self.sides]
+        for first in groups[0]:
+            for second in groups[-1]:
+                if seconds is not None or second.length <= first.length:
+                    self._plan(first, second)
+
+    def _plan(self, first: Group, second: Group) -> None:
+        kind, gap = self.search.metric.edits, abs(first.length - second.length)
+        assert kind is not None
+        edits = self.search.ruler.most_edits(first.length, second.length)
+        edits -= (edits - gap) % 2 if kind == "indels" else 0
+        if gap > (0 if kind == "substitutions" else edits) or (first is second and not edits):
+            return
+        shape = Shape(first.length, second.length, edits, kind, first is second)
+        cost, keys = cheapest_keys(
+            shape,
+            (len(first.side), len(second.side)),
+            first.frequencies @ second.frequencies.T,
+            self.search.measuring_cost(first.length),
+        )
+        self.cost += cost
+        letter_size = len(first.side.words[0]) // int(first.side.words.part(0, 1).lengths()[0])
+        limit = edits if kind == "indels" else 2 * edits - gap
+        for key, terms in zip(keys, first_meeting_terms(keys, shape.symmetric), strict=True):
+            alone = shape.symmetric and is_unshifted(key)
+            sides = [first.side] if alone else [first.side, second.side]
+            chunks = [byte_chunks(key, letter_size, shifted) for shifted in (False, True)]
+            self.joins.append(Join(sides, chunks, terms, limit))
+
+    def _signatures(self, runtime: Runtime) -> list[Array]:
+        distinct = {id(side.words): side.words for side in self.sides}
+        runtime.require_memory(8 * sum(map(len, distinct.values())), "The net")
+        fields = net.signature_fields(
+            self.joins[len(self.joins) // 2].sides[0].sample(SAMPLE).strings()
+        )
+        made = {key: net.signatures(words, fields, runtime) for key, words in distinct.items()}
+        return [made[id(side.words)] for side in (self.sides[0], self.sides[-1])]
+
+    def run(self, sink: Sink, runtime: Runtime) -> int:
+        if not self.joins:
+            return 0
+        job = Joins(self.search.ruler, self.joins, self._signatures(runtime))
+        sizes = runtime.distribute(_part_sizes, job, range(len(self.joins)), sink, "sizing keys")
+        largest = max(int(size.sum()) for size in sizes)
+        wanted = max(
+            WORKSPACE // core.ENTRY_BYTES, largest // max(MOST_SLICES, runtime.workers // 4)
+        )
+        allowed = runtime.spare_memory() // (2 * runtime.threads * core.ENTRY_BYTES)
+        most = max(min(wanted, allowed), largest // 64, PART_WORDS)
+        tasks = [
+            task
+            for number, size in enumerate(sizes)
+            for task in _slices(number, size, most, min(2 * runtime.workers, 64))
+        ]
+        job.workspace_size = max(int(task.sizes.sum()) for task in tasks) * core.ENTRY_BYTES
+        each = job.workspace_size + 20 * max(int(size.max()) for size in sizes) + (4 << 20)
+        runtime.require_memory(min(runtime.threads, len(tasks)) * each, "Joining the segments")
+        return sum(runtime.distribute(_join_slice, job, tasks, sink, "joining segments"))

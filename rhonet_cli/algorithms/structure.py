@@ -1,0 +1,115 @@
+"""Per-residue labels, such as secondary structure: counted for each entry, and predicted."""
+
+import threading
+from dataclasses import dataclass
+
+import numpy as np
+
+import rhonet_core as core
+from rhonet_cli.algorithms.clustering import Clustering
+from rhonet_cli.algorithms.neighbors import Search, Side, find_pairs
+from rhonet_cli.algorithms.vocabulary import Vocabulary, text_bounds, windows_of
+from rhonet_cli.dataset import Dataset
+from rhonet_cli.runtime import Array, Runtime, even_runs
+from rhonet_core import Strings
+
+CHUNK = 1 << 16
+PSEUDOCOUNT = 20  # occurrences' worth of the labels' overall shares, added to each entry's counts
+PRIOR_WEIGHT = 1.0
+SMOOTHING = np.array([1, 2, 3, 2, 1]) / 9  # labels come in runs
+
+
+@dataclass
+class LabelCounts:
+    symbols: bytes
+    counts: Array  # [entry][position in the center][symbol]
+
+
+def _alignment(words: Strings, centers: Strings, search: Search) -> Array:
+    return core.align_to_centers(words, centers, gaps=search.metric.edits != "substitutions")
+
+
+def count_labels(
+    dataset: Dataset,
+    labels: Array,
+    vocabulary: Vocabulary,
+    clustering: Clustering,
+    search: Search,
+    runtime: Runtime,
+) -> LabelCounts:
+    """`labels` has the label of each position of the text."""
+    by_position = vocabulary.by_item(clustering.labels, runtime)
+    symbols = np.flatnonzero(np.bincount(labels)).astype(np.uint8)
+    codes, windows, lock = (
+        np.searchsorted(symbols, range(256)),
+        windows_of(dataset),
+        threading.Lock(),
+    )
+    shape = (len(clustering.centers), dataset.word_length, len(symbols))
+    runtime.require_memory(8 * int(np.prod(shape)), "Counting the labels")
+    counts = np.zeros(shape, np.int64)
+
+    def tally(start: int, stop: int) -> None:
+        starts = start + np.flatnonzero(by_position[start:stop])
+        entries = by_position[starts].astype(np.int64) - 1
+        places = _alignment(windows.take(starts), clustering.centers.take(entries), search)
+        found = codes[labels[starts[:, None] + places]]
+        cells = (entries[:, None] * shape[1] + np.arange(places.shape[1])) * shape[2] + found
+        with lock:
+            np.add.at(counts.reshape(-1), cells[places >= 0], 1)
+
+    runtime.over(tally, len(windows), CHUNK, "counting labels")
+    return LabelCounts(symbols.tobytes(), counts)
+
+
+def _word_scores(
+    words: Strings, centers: Strings, odds: Array, search: Search, runtime: Runtime
+) -> Array:
+    """For each word, after a row of zeros: the log-odds of all the entries that it is near."""
+    runtime.require_memory(4 * (len(words) + 1) * odds[0].size, "Predicting")
+    scores, lock = np.zeros((len(words) + 1, *odds.shape[1:]), np.int32), threading.Lock()
+
+    def add(pairs: Array) -> None:
+        places = _alignment(words.take(pairs[:, 0]), centers.take(pairs[:, 1]), search)
+        with lock:
+            core.add_aligned(scores[1:], odds, pairs, places)
+
+    find_pairs(search, Side(words), Side(centers), add, runtime)
+    return scores
+
+
+def predict_labels(
+    dataset: Dataset,
+    vocabulary: Vocabulary,
+    centers: Strings,
+    known: LabelCounts,
+    search: Search,
+    runtime: Runtime,
+) -> Array:
+    """A label for every residue: with no evidence, its neighbors' or the commonest."""
+    totals = known.counts.sum(axis=(0, 1)) + 1
+    shares, bounds = totals / totals.sum(), text_bounds(dataset)
+    smoothed = known.counts + PSEUDOCOUNT * shares
+    odds = np.log(smoothed / smoothed.sum(axis=2, keepdims=True) / shares)
+    # Whole numbers add up to the same sum in whatever order the threads deliver them.
+    unit, length = 4096, dataset.word_length
+    words, odds = vocabulary.words, (odds * unit).round().astype(np.int32, order="C")
+    scores = _word_scores(words, centers, odds, search, runtime)
+    numbers = vocabulary.by_item(np.arange(1, len(words) + 1, dtype=np.uint32), runtime)
+    reach, symbols = len(SMOOTHING) // 2, np.frombuffer(known.symbols, np.uint8)
+
+    def label(span: tuple[int, int]) -> Array:
+        ends = bounds[span[0] : span[1] + 1]
+        windows, size = scores[numbers[ends[0] : ends[-1]]], ends[-1] - ends[0]
+        votes = np.zeros((size + length, len(symbols)))
+        for position in range(length):
+            votes[position : position + size] += windows[:, position]
+        # Sequences are spaced out, so that smoothing does not reach from one to the next.
+        places = np.arange(size) + reach * np.repeat(np.arange(1, len(ends)), np.diff(ends))
+        spaced = np.zeros((size + reach * len(ends), len(symbols)))
+        spaced[places] = votes[:size] / unit
+        smooth = sum(w * spaced[places + i - reach] for i, w in enumerate(SMOOTHING))
+        chosen: Array = symbols[(smooth + PRIOR_WEIGHT * np.log(shares)).argmax(axis=1)]
+        return chosen
+
+    return np.concatenate(runtime.map(label, even_runs(bounds, CHUNK), "labelling"))

@@ -1,0 +1,200 @@
+"""From records to distinct, counted words."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+import rhonet_core as core
+from rhonet_cli.algorithms.metrics import TOLERANCE
+from rhonet_cli.dataset import MAX_TOTAL_COUNT, Dataset
+from rhonet_cli.errors import DataError
+from rhonet_cli.runtime import Array, Runtime, even_runs, spans
+from rhonet_core import Strings
+
+CHUNK = 1 << 19
+SORT_BYTES = 48  # for each item of a part that is being sorted
+
+
+@dataclass
+class Vocabulary:
+    """The distinct words, numbered in byte order.
+
+    An item is a place where a word may occur: a position in the text for windows, else a record.
+    """
+
+    words: Strings
+    counts: Array
+    repeats: Array  # occurrences; `counts` itself unless records have counts of their own
+    items: Array  # the occurrences, word after word, and in input order within a word
+    item_count: int
+    letter_counts: Array  # of the text, for windows, by a letter's low five bits
+    kept: Array | None = None  # the words that are not set aside; None for all
+
+    def kept_or_all(self) -> Array:
+        return np.arange(len(self.words), dtype=np.uint32) if self.kept is None else self.kept
+
+    @cached_property
+    def total(self) -> int:
+        return int((self.counts if self.kept is None else self.counts[self.kept]).sum())
+
+    @cached_property
+    def first_items(self) -> Array:
+        first: Array = self.items[np.cumsum(self.repeats) - self.repeats]
+        return first
+
+    def by_appearance(self) -> Array:
+        """The kept words in the order in which they first appear."""
+        kept = self.kept_or_all()
+        keys = self.first_items[kept].astype(np.uint64) << 32 | kept
+        return np.sort(keys).astype(np.uint32)
+
+    def by_item(self, values: Array, runtime: Runtime) -> Array:
+        """Each item's word's value, and 0 where an item holds no word."""
+        runtime.require_memory(4 * self.item_count, "Tracing the words to their records")
+        result = np.zeros(self.item_count, np.uint32)
+        ends = np.cumsum([0, *(self.repeats[a:b].sum() for a, b in spans(len(values), CHUNK))])
+
+        def spread(start: int, stop: int) -> None:
+            items = self.items[ends[start // CHUNK] : ends[start // CHUNK + 1]]
+            core.spread_over_items(values[start:stop], self.repeats[start:stop], items, result)
+
+        runtime.over(spread, len(values), CHUNK)
+        return result
+
+
+def text_bounds(dataset: Dataset) -> Array:
+    """Where each sequence starts in the text, and where the last one ends."""
+    bounds = dataset.records.offsets
+    assert bounds is not None
+    return bounds
+
+
+def windows_of(dataset: Dataset) -> Strings:
+    """A window at every position of the text, whether or not it is a word."""
+    count = max(int(text_bounds(dataset)[-1]) - dataset.word_length + 1, 0)
+    return Strings(dataset.records.data, None, count, dataset.word_length, stride=1, bits=5)
+
+
+def _sort_parts(
+    context: tuple[Strings, Array], parts: list[tuple[int, int]], sink: Callable[[object], None]
+) -> None:
+    items, order = context
+    for start, stop in parts:
+        sink((start, *core.sort_part(items, order[start:stop])))
+
+
+def _sort_items(items: Strings, usable: Array, runtime: Runtime) -> tuple[Array, dict[int, Array]]:
+    """The usable items in byte order, and the distinct ones' repeats by their part's start."""
+    chunks = spans(len(items), max(CHUNK, len(items) // 256))
+    sizes = np.array(runtime.map(lambda span: core.count_prefixes(items, usable, *span), chunks))
+    part_sizes = sizes.reshape(-1, core.PREFIXES).sum(axis=0)
+    if not part_sizes.any():
+        return np.zeros(0, np.uint32), {}
+    largest = np.sort(part_sizes)[-runtime.threads :].sum()
+    runtime.require_memory(8 * part_sizes.sum() + SORT_BYTES * largest, "Counting the words")
+    part_ends = np.cumsum(part_sizes)
+    places = part_ends - part_sizes + np.cumsum(sizes, axis=0) - sizes
+    order = np.empty(part_ends[-1], np.uint32)
+    runtime.map(
+        lambda i: core.place_by_prefix(items, usable, *chunks[i], places[i], order),
+        range(len(chunks)),
+    )
+    tasks: dict[int, list[tuple[int, int]]] = {}
+    for size, end in zip(part_sizes.tolist(), part_ends.tolist(), strict=True):
+        if size:
+            tasks.setdefault(end // max(CHUNK // 4, len(order) // 256), []).append(
+                (end - size, end)
+            )
+    repeats: dict[int, Array] = {}
+
+    def store(part: tuple[int, Array, Array]) -> None:
+        start, sorted_items, repeats[start] = part
+        order[start : start + len(sorted_items)] = sorted_items
+
+    runtime.distribute(_sort_parts, (items, order), list(tasks.values()), store, "counting")
+    return order, dict(sorted(repeats.items()))
+
+
+def _collect(
+    items: Strings, order: Array, parts: dict[int, Array], runtime: Runtime
+) -> tuple[Strings, Array]:
+    """The distinct words and their repeats."""
+    if not parts:
+        return items.part(0, 0), np.zeros(0, np.int64)
+    ends = np.cumsum([len(part) for part in parts.values()])
+    count, size = int(ends[-1]), int(items.sizes()[0]) if items.offsets is None else 0
+    runtime.require_memory(count * (size + 8) if size else count * 32 + items.nbytes, "The words")
+    repeats = np.empty(count, np.int64)
+    letters = np.empty(count * size + core.PADDING, np.uint8)
+
+    def collect(part: tuple[int, int]) -> Array | None:
+        start, end = part
+        lengths = parts.pop(start)
+        repeats[end - len(lengths) : end] = lengths
+        firsts: Array = order[start:].take(np.cumsum(lengths, dtype=np.intp) - lengths)
+        if not size:
+            return firsts
+        letters[(end - len(lengths)) * size : end * size] = items.take(firsts).joined()
+        return None
+
+    firsts = runtime.map(collect, zip(list(parts), ends.tolist(), strict=True))
+    if size:
+        return Strings(letters, None, count, size, bits=items.bits), repeats
+    words = items.take(np.concatenate([part for part in firsts if part is not None]))
+    shortest, longest = words.length_range()
+    if shortest == longest:  # words of one length need no offsets, and are found sooner
+        words = Strings(words.data, None, count, len(words[0]), bits=words.bits)
+    return words, repeats
+
+
+def _usable(dataset: Dataset, letter_counts: Array, runtime: Runtime) -> Array:
+    """A flag for each item that holds a word. For windows, this also counts the text's letters."""
+    if dataset.mode != "windows":
+        return (~dataset.set_aside).view(np.uint8)
+    bounds = text_bounds(dataset)
+    runtime.require_memory(bounds[-1], "Counting the words")
+    usable = np.empty(bounds[-1], np.uint8)
+
+    def mark(run: tuple[int, int]) -> Array:
+        return core.mark_windows(dataset.records, dataset.word_length, *run, usable)
+
+    for tally in runtime.map(mark, even_runs(bounds, CHUNK)):
+        letter_counts[1:27] += tally[ord("A") : ord("Z") + 1]
+    letter_counts[ord("X") & 31] = 0
+    return usable
+
+
+def count_words(dataset: Dataset, runtime: Runtime, min_entropy: float = 0) -> Vocabulary:
+    items, item_count = dataset.records, len(dataset.records)
+    if dataset.mode == "windows":
+        items, item_count = windows_of(dataset), int(text_bounds(dataset)[-1])
+    letter_counts = np.zeros(32, np.int64)
+    order, parts = _sort_items(items, _usable(dataset, letter_counts, runtime), runtime)
+    words, repeats = _collect(items, order, parts, runtime)
+    counts = (
+        repeats
+        if dataset.counts is None or not len(order)
+        else _sum_counts(dataset, order, repeats, runtime)
+    )
+    vocabulary = Vocabulary(words, counts, repeats, order, item_count, letter_counts)
+    if min_entropy and len(words):
+        least = min_entropy - TOLERANCE
+        enough = runtime.over(lambda *s: core.entropies(words.part(*s)) >= least, len(words), CHUNK)
+        runtime.require_memory(13 * len(words), "Setting words aside")
+        vocabulary.kept = np.flatnonzero(np.concatenate(enough)).astype(np.uint32)
+    return vocabulary
+
+
+def _sum_counts(dataset: Dataset, order: Array, repeats: Array, runtime: Runtime) -> Array:
+    assert dataset.counts is not None
+    runtime.require_memory(16 * (len(order) + len(repeats)), "Adding up the counts")
+    by_item = dataset.counts
+    if dataset.mode == "windows":
+        by_item = np.repeat(by_item, dataset.records.sizes())
+    counts = by_item[order]
+    if counts.sum(dtype=float) > MAX_TOTAL_COUNT:
+        raise DataError("The words' counts add up to more than 2**62. Scale them down.")
+    sums: Array = np.add.reduceat(counts, np.cumsum(repeats) - repeats)
+    return sums

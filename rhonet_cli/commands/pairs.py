@@ -1,0 +1,47 @@
+from functools import partial
+
+from rhonet_cli.algorithms.pairs import sorted_pairs
+from rhonet_cli.commands.input_options import input_options
+from rhonet_cli.commands.options import command, output_option, runtime_options
+from rhonet_cli.commands.word_options import Method, neighbor_options
+from rhonet_cli.files.outputs import Outputs
+from rhonet_cli.files.reading import InputOptions, read_dataset
+from rhonet_cli.files.tsv import Columns, write_rows
+from rhonet_cli.reports.result import speller
+from rhonet_cli.reports.summary import note_search
+from rhonet_cli.runtime import Array, Runtime
+
+
+@command("rhonet pairs peptides.txt -r 1 -o edges.tsv.gz")
+@input_options
+@neighbor_options
+@output_option
+@runtime_options
+def pairs(source: InputOptions, method: Method, output: str, runtime: Runtime) -> None:
+    """List every pair of distinct words within a radius, once, in byte order."""
+    with Outputs(source.paths) as outputs:
+        table = outputs.open(output)
+        method.start(runtime)
+        dataset = read_dataset(source, runtime)
+        radius, vocabulary = method.radius_for(dataset), method.count(dataset, runtime)
+        search = method.search(dataset, vocabulary, radius, runtime)
+        words, spell, total = vocabulary.words, speller(dataset), 0
+
+        def columns(block: Array, start: int, stop: int) -> Columns:
+            smaller, larger = block[start:stop].T
+            return {
+                "word_a": spell(words.take(smaller)),
+                "word_b": spell(words.take(larger)),
+                "distance": search.ruler.paired(words, smaller, words, larger),
+            }
+
+        size = 2 * words.nbytes // max(len(words), 1)
+        for number, block in enumerate(sorted_pairs(vocabulary, search, runtime)):
+            write_rows(
+                table, len(block), partial(columns, block), runtime, not number, row_size=size
+            )
+            total += len(block)
+            if table.abandoned:
+                return
+        note_search(search, radius, runtime)
+        runtime.note(f"{total:,} pairs")

@@ -1,0 +1,76 @@
+"""Reading assignments back."""
+
+from dataclasses import dataclass
+from typing import cast
+
+import numpy as np
+
+from rhonet_cli.errors import DataError
+from rhonet_cli.files.dictionary import as_sequences
+from rhonet_cli.files.reading import read_results
+from rhonet_cli.files.row_words import as_words, parse_rows
+from rhonet_cli.runtime import Array, Runtime
+from rhonet_core import Strings
+
+
+@dataclass
+class Assignments:
+    """The rows that are in a cluster, and after them the words of cluster 0."""
+
+    name: str
+    words: Strings
+    counts: Array
+    clusters: Array  # of the rows in a cluster: from 1, with no gaps
+    numbers: Array  # what the file calls clusters 1, 2, ...
+    centers: Strings | None  # of the rows in a cluster, as text
+    classes: Strings | None
+    are_rows: bool
+    total: int  # the count of all the rows, words or not
+
+
+def _spelled(text: Strings, are_rows: bool, name: str) -> Strings:
+    if not are_rows:
+        return cast(Strings, as_sequences(text))
+    alphabet, letters = parse_rows(text, name)
+    return as_words(letters, alphabet, alphabet)
+
+
+def read_assignments(path: str, runtime: Runtime, centers: bool = False) -> Assignments:
+    required = {
+        "word": bytes,
+        "count": int,
+        "cluster": int,
+        **({"center": bytes} if centers else {}),
+    }
+    columns = read_results(path, runtime, "assignments", required, {"label": bytes})
+    name = "standard input" if path == "-" else path
+    counts, clusters = cast(Array, columns["count"]), cast(Array, columns["cluster"])
+    if not len(counts):
+        raise DataError(f"{name} has no rows. Give the output of a clustering command.")
+    if min(counts.min(), clusters.min()) < 0:
+        raise DataError(f"{name} has a count or cluster below 0. Make the file again.")
+    inside, text = np.flatnonzero(clusters), cast(Strings, columns["word"])
+    are_rows = as_sequences(text.take(inside)) is None
+    numbers, labels = np.unique(clusters[inside], return_inverse=True)
+    outside = np.flatnonzero(clusters == 0)
+    # Records that were set aside may hold breaks or be empty, and are not words.
+    strangers = text.take(outside)
+    letters = np.append(0, np.cumsum(strangers.joined() - np.uint8(ord("A")) < 26))
+    sizes = strangers.sizes()
+    valid = (np.diff(letters[np.append(0, np.cumsum(sizes))]) == sizes) & (sizes > 0) | are_rows
+    words = _spelled(text.take(np.concatenate([inside, outside[valid]])), are_rows, name)
+    others = [
+        cast(Strings, columns[k]).take(inside) if k in columns else None
+        for k in ("center", "label")
+    ]
+    return Assignments(
+        name,
+        words,
+        counts[np.concatenate([inside, outside[valid]])],
+        (labels + 1).astype(np.uint32),
+        numbers,
+        others[0],
+        others[1],
+        are_rows,
+        int(counts.sum()),
+    )

@@ -1,0 +1,85 @@
+"""Reading a dictionary back, whole or cut down."""
+
+from dataclasses import dataclass
+from typing import cast, get_args
+
+import numpy as np
+
+from rhonet_cli.dataset import MAX_WORD_LENGTH, Mode
+from rhonet_cli.errors import DataError
+from rhonet_cli.files.reading import categories, read_results
+from rhonet_cli.runtime import Array, Runtime
+from rhonet_core import Strings
+
+COLUMNS = (
+    "cluster",
+    "center",
+    "count",
+    "frequency",
+    "words",
+    "sites",
+    "sequences",
+    "top_word",
+    "entropy",
+    "evalue",
+    "mode",
+    "metric",
+    "radius",
+)
+
+
+@dataclass
+class Dictionary:
+    """Its entries, by cluster."""
+
+    name: str
+    numbers: Array
+    centers: Strings  # as text
+    mode: Mode
+    metric: str
+    radius: float | None
+    labels: Strings | None
+
+
+def as_sequences(words: Strings) -> Strings | None:
+    """Words that are all letters A to Z as the algorithms take them; otherwise None."""
+    letters, (shortest, longest) = words.joined(), words.length_range()
+    if len(words) and (not shortest or letters.min() < ord("A") or letters.max() > ord("Z")):
+        return None
+    if shortest == longest:
+        return Strings.from_matrix(letters.reshape(len(words), longest), 5)
+    return Strings(words.data, words.offsets, bits=5)
+
+
+def read_dictionary(path: str, runtime: Runtime, labels: bool = False) -> Dictionary:
+    required = {"cluster": int, "center": bytes, "mode": bytes, "metric": bytes, "radius": float}
+    optional = {"labels": bytes} if labels else {}
+    name = "standard input" if path == "-" else path
+    columns = read_results(path, runtime, "dictionary", required, optional)
+    numbers, radii = cast(Array, columns["cluster"]), cast(Array, columns["radius"])
+    if not len(numbers):
+        raise DataError(f"{name} has no entries. Build it with a lower --min-count, or keep more.")
+    modes, metrics = (categories(cast(Strings, columns[key]))[0] for key in ("mode", "metric"))
+    same_radius = np.isnan(radii).all() or (radii == radii[0]).all()
+    order = np.argsort(numbers, kind="stable")
+    numbers, mode = numbers[order], modes[0].decode(errors="replace")
+    if len(modes) > 1 or len(metrics) > 1 or not same_radius or not np.diff(numbers).all():
+        raise DataError(f"{name} mixes the entries of several runs. Give one dictionary.")
+    centers = cast(Strings, columns["center"]).take(order)
+    spelled = centers if mode == "rows" else as_sequences(centers)
+    shortest, longest = centers.length_range()
+    fits = mode != "windows" or shortest == longest <= MAX_WORD_LENGTH
+    if mode not in get_args(Mode) or spelled is None or not fits or numbers[0] < 1 or radii[0] < 0:
+        raise DataError(
+            f"{name} is damaged: a cluster, center, mode or radius is not one that rhonet writes. "
+            "Build it again."
+        )
+    return Dictionary(
+        name,
+        numbers,
+        spelled,
+        cast(Mode, mode),
+        metrics[0].decode(errors="replace"),
+        None if np.isnan(radii[0]) else float(radii[0]),
+        cast(Strings, columns["labels"]).take(order) if "labels" in columns else None,
+    )

@@ -1,0 +1,93 @@
+"""The outputs that MMseqs2 and CD-HIT write: groups of records, each under a representative."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+import rhonet_core as core
+from rhonet_cli.algorithms.metrics import METRICS
+from rhonet_cli.files.outputs import Output
+from rhonet_cli.files.tsv import Columns, lines_of, write_fasta, write_rows
+from rhonet_cli.reports.assignments import word_distances
+from rhonet_cli.reports.result import Result
+from rhonet_cli.runtime import Array
+from rhonet_core import Strings
+
+
+@dataclass
+class Groups:
+    """The clusters, each with its center first, and then each record of cluster 0 alone."""
+
+    records: Array
+    numbers: Array  # of each record's group, from 0
+    starts: Array
+
+    @classmethod
+    def of(cls, result: Result) -> "Groups":
+        result.runtime.require_memory(80 * len(result.dataset.ids), "The groups")
+        labels, clusters = result.record_labels.copy(), len(result.clustering.centers)
+        alone = np.flatnonzero(labels == 0)
+        labels[alone] = clusters + 1 + np.arange(len(alone))
+        records, bounds = core.group_by_label(labels, clusters + 1 + len(alone))
+        starts = np.unique(bounds[:-1][np.diff(bounds) > 0])
+        numbers = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(records)))
+        follows = result.center_records[result.record_labels[records]] != records
+        return cls(records[np.argsort(2 * numbers + follows, kind="stable")], numbers, starts)
+
+
+def write_mmseqs(output: Output, result: Result) -> None:
+    groups, ids = Groups.of(result), result.dataset.ids
+
+    def columns(start: int, stop: int) -> Columns:
+        heads = groups.records[groups.starts[groups.numbers[start:stop]]]
+        return {"center_id": ids.take(heads), "id": ids.take(groups.records[start:stop])}
+
+    write_rows(output, len(ids), columns, result.runtime, header=False)
+
+
+def write_clstr(output: Output, result: Result) -> None:
+    groups, dataset, metric = Groups.of(result), result.dataset, METRICS["normalized-levenshtein"]
+    ruler = result.search.ruler
+    if result.search.metric is not metric:
+        ruler = core.Ruler(metric.kernel, metric.scale)
+    distances = np.nan_to_num(word_distances(result, ruler))[result.record_words]
+    present, endings = np.unique(np.rint(10_000 * (1 - distances)).astype(int), return_inverse=True)
+    texts = Strings.from_list([b"*", *(b"at %.2f%%" % (share / 100) for share in present.tolist())])
+    lengths, line_break = dataset.records.lengths(), Strings.from_list([b"\n"])
+
+    def columns(start: int, stop: int) -> Columns:
+        records, numbers = groups.records[start:stop], groups.numbers[start:stop]
+        places = np.arange(start, stop) - groups.starts[numbers]
+        heads = places == 0
+        titles = lines_of([b">Cluster ", numbers[heads]], int(heads.sum()))
+        return {
+            "title": titles.take(np.where(heads, np.cumsum(heads) - 1, -1)),
+            "break": line_break.take(heads - 1),
+            "place": places,
+            "tab": b"\t",
+            "length": lengths[records],
+            "unit": b"aa, >",
+            "id": dataset.ids.take(records),
+            "dots": b"... ",
+            "identity": texts.take(np.where(heads, 0, endings[records] + 1)),
+        }
+
+    write_rows(output, len(dataset.ids), columns, result.runtime, header=False, table=False)
+
+
+def write_centers(output: Output, result: Result, with_cluster_0: bool) -> None:
+    """As FASTA, named by the record that holds each, or else by cluster."""
+    dataset, centers, runtime = result.dataset, result.clustering.centers, result.runtime
+    numbers = result.clustering.number(np.arange(1, len(centers) + 1))
+    if with_cluster_0:
+        groups = Groups.of(result)
+        heads = groups.records[groups.starts]
+        write_fasta(output, dataset.ids.take(heads), dataset.records.take(heads), runtime)
+    elif dataset.mode == "windows":
+        write_fasta(output, lines_of([b"cluster_", numbers], len(numbers)), centers, runtime)
+    else:
+        records = result.center_records[1:]
+        absent = records < 0
+        names = [dataset.ids, lines_of([b"cluster_", numbers[absent]], int(absent.sum()))]
+        picks = np.where(absent, len(dataset.ids) + np.cumsum(absent) - 1, records)
+        write_fasta(output, Strings.concatenate(names).take(picks), centers, runtime)

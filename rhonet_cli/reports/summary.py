@@ -1,0 +1,55 @@
+"""The summary on standard error, which accounts for every record and word."""
+
+import math
+
+import numpy as np
+
+from rhonet_cli.algorithms.chance import SIGNIFICANT
+from rhonet_cli.algorithms.neighbors import Search
+from rhonet_cli.algorithms.vocabulary import Vocabulary
+from rhonet_cli.dataset import Dataset
+from rhonet_cli.reports.result import Result
+from rhonet_cli.runtime import Runtime
+
+
+def note_input(dataset: Dataset, vocabulary: Vocabulary, runtime: Runtime) -> None:
+    records, aside = len(dataset.ids), int(dataset.set_aside.sum())
+    parts = [f"{records:,} records"]
+    if aside:
+        parts[0] += f" ({aside:,} set aside)"
+    if dataset.mode == "windows":
+        places = np.maximum(dataset.records.sizes() - dataset.word_length + 1, 0).sum()
+        parts.append(f"{len(vocabulary.items):,} windows of {dataset.word_length} letters")
+        if broken := places - len(vocabulary.items):
+            parts[-1] += f" ({broken:,} more hold an X or a break)"
+    parts.append(f"{len(vocabulary.words):,} distinct words")
+    if vocabulary.kept is not None:
+        parts[-1] += (
+            f" ({len(vocabulary.words) - len(vocabulary.kept):,} set aside for low entropy)"
+        )
+    runtime.note(f"mode {dataset.mode}: {', '.join(parts)}")
+
+
+def note_search(search: Search, radius: float, runtime: Runtime) -> None:
+    tally, line = search.tally, f"{search.metric.name}, radius {radius:g}"
+    if tally.possible:
+        # A pair may be measured under several keys, so this share errs on the low side.
+        left = min(tally.measured / tally.possible, 1)
+        digits = min(2 - math.floor(math.log10(100 * left)), 9) if 0 < left < 1 else 0
+        pruned = math.floor((100 - 100 * left) * 10**digits) / 10**digits
+        line += f": index {tally.index}, {pruned:.{digits}f}% of pairs pruned"
+    runtime.note(line)
+
+
+def note_clusters(result: Result) -> None:
+    if result.runtime.quiet:
+        return
+    labels = result.clustering.labels
+    inside = np.count_nonzero(labels)
+    line = f"{len(result.clustering.centers):,} clusters hold {inside:,} words"
+    line += f"; cluster 0 holds {len(labels) - inside:,}"
+    if result.dataset.mode != "windows":
+        line += f", in {np.count_nonzero(result.record_labels == 0):,} records"
+    if result.evalues is not None:
+        line += f"; {np.count_nonzero(result.evalues < SIGNIFICANT):,} have evalue < {SIGNIFICANT}"
+    result.runtime.note(line)
