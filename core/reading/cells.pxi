@@ -31,9 +31,11 @@ cdef int64_t quoted_cell_end(const uint8_t* text, int64_t start, int64_t size,
                              uint8_t delimiter) noexcept nogil:
     """The separator after the quote that closes the one at `start`.
 
-    0 if other text follows that quote, which makes the cell literal; -1 if there is no such quote.
+    0 for a literal cell: no quote opens it, or text follows the closing one. -1 if none closes.
     """
     cdef const uint8_t* place = text + start + 1
+    if text[start] != c'"':
+        return 0
     while True:
         place = <const uint8_t*>memchr(place, c'"', text + size - place)
         if place == NULL:
@@ -56,6 +58,10 @@ cdef int64_t unquote_cell(uint8_t* text, int64_t start, int64_t* line) noexcept 
         start += 1 + (text[start] == c'"')
         stop += 1
     return stop
+
+
+cdef inline bint spans_rows(const uint8_t* text, int64_t size, uint8_t delimiter) noexcept nogil:
+    return memchr(text, c"\n", size) != NULL and memchr(text, delimiter, size) != NULL
 
 
 cdef inline int comment_sign(const uint8_t* row, uint8_t delimiter, int64_t width) noexcept nogil:
@@ -87,6 +93,7 @@ cdef class Cells:
     cdef readonly object signs  # its comment sign
     cdef readonly int64_t consumed
     cdef readonly int64_t next_line
+    cdef readonly int64_t swallowing_line  # of the first quoted cell that looks like rows, or 0
 
     def __init__(self, bytes text not None, uint8_t delimiter, int64_t line=1, bint final=True):
         cdef int64_t size = len(text), i, separators = 0, count
@@ -131,18 +138,20 @@ cdef class Cells:
                 if (text[start] <= c'"') | (text[stop - (stop > start)] <= c" "):
                     while start < stop and is_padding(text[start], delimiter):
                         start += 1
-                    closed = quoted_cell_end(text, start, size, delimiter) if text[start] == c'"' else 0
+                    closed = quoted_cell_end(text, start, size, delimiter)
                     if closed < 0 and not final and size - start < LONGEST_QUOTE:
                         return row
                     if closed > 0:
                         start, end, word = start + 1, closed, closed >> 6
                         mask = masks[word] & ~low_bits((end & 63) + 1)
+                        if spans_rows(text + start, end - start, delimiter):
+                            self.swallowing_line = self.swallowing_line or line
                         stop = unquote_cell(text, start, &line)
                     while start < stop and text[start] == c" ":
                         start += 1
                     while start < stop and is_padding(text[stop - 1], delimiter):
                         stop -= 1
-                    if start == end and text[end] == delimiter == c" ":  # a run of spaces is one gap
+                    if start == end and text[end] == delimiter == c" ":  # spaces make one gap
                         place = end + 1
                         continue
                 bounds[cell].start, bounds[cell].stop = start, stop
@@ -212,18 +221,18 @@ cdef class Cells:
         forms = np.empty(values.shape, np.uint8)
         cdef int64_t[:, ::1] value_view = values.view(np.int64)
         cdef uint8_t[:, ::1] form_view = forms
-        cdef int64_t i, j
+        cdef const uint8_t* text
+        cdef int64_t i, j, size
         cdef CellBounds cell
         with nogil:
             for i in range(down.shape[0]):
                 for j in range(across.shape[0]):
                     cell = self.cell_at(down[i], across[j])
+                    text, size = &self.buffer[cell.start], cell.stop - cell.start
                     if whole:
-                        form_view[i, j] = parse_whole(
-                            &self.buffer[cell.start], cell.stop - cell.start, &value_view[i, j])
+                        form_view[i, j] = parse_whole(text, size, &value_view[i, j])
                     else:
-                        form_view[i, j] = parse_real(
-                            &self.buffer[cell.start], cell.stop - cell.start, <double*>&value_view[i, j])
+                        form_view[i, j] = parse_real(text, size, <double*>&value_view[i, j])
         return values, forms
 
     def holds(self, rows, int64_t column, bytes text not None):

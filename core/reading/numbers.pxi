@@ -51,7 +51,8 @@ cdef inline const uint8_t* gather_digits(const uint8_t* place, const uint8_t* en
     return place
 
 
-cdef inline int split_decimal(const uint8_t* text, int64_t size, DecimalNumber* number) noexcept nogil:
+cdef inline int split_decimal(const uint8_t* text, int64_t size,
+                              DecimalNumber* number) noexcept nogil:
     """Take a number apart, and return its form."""
     cdef const uint8_t* end = text + size
     cdef const uint8_t* first = text + ((text[0] == c"-") | (text[0] == c"+"))
@@ -69,7 +70,7 @@ cdef inline int split_decimal(const uint8_t* text, int64_t size, DecimalNumber* 
         start = place + 1
         place = gather_digits(start, end, &number.digits)
         number.exponent = start - place
-        if (number.exponent == -3) & (1 <= count) & (count <= 3) & (first[0] != c"0") & (place == end):
+        if (start + 3 == place == end) & (1 <= count) & (count <= 3) & (first[0] != c"0"):
             form |= MAYBE_THOUSANDS
         count -= number.exponent
     if count == 0 or size > LONGEST_NUMBER:
@@ -97,7 +98,9 @@ cdef inline double nearest_double(uint64_t digits, int64_t exponent) noexcept no
     cdef double value
     if digits <= <uint64_t>1 << 53 and -22 <= exponent <= 22:  # both factors are exact doubles
         value = <int64_t>digits
-        return value / POWERS_OF_TEN[-exponent] if exponent <= 0 else value * POWERS_OF_TEN[exponent]
+        if exponent <= 0:
+            return value / POWERS_OF_TEN[-exponent]
+        return value * POWERS_OF_TEN[exponent]
     if digits == 0 or not -WIDEST_POWER <= exponent <= WIDEST_POWER:
         return -1
     lift = leading_zeros(digits)
@@ -149,6 +152,8 @@ cdef inline int parse_real(const uint8_t* text, int64_t size, double* value) noe
     cdef DecimalNumber number
     cdef int form = split_decimal(text, size, &number)
     if form == NOT_A_NUMBER:
+        if size > 3 and memcmp(text, b"\xe2\x88\x92", 3) == 0 and c"0" <= text[3] <= c"9":
+            return parse_after_minus(text + 3, size - 3, value)
         return parse_named_real(text, size, value)
     cdef double magnitude = nearest_double(number.digits, number.exponent) if number.fits else -1
     if magnitude >= 0:
@@ -158,8 +163,15 @@ cdef inline int parse_real(const uint8_t* text, int64_t size, double* value) noe
     return INFINITE_NUMBER if fabs(value[0]) == INFINITY else form
 
 
+cdef int parse_after_minus(const uint8_t* text, int64_t size, double* value) noexcept nogil:
+    """What follows the typeset minus sign of a table copied from a paper."""
+    cdef int form = parse_real(text, size, value)
+    value[0] = -value[0]
+    return form
+
+
 cdef inline int parse_whole(const uint8_t* text, int64_t size, int64_t* value) noexcept nogil:
-    """Exactly, 1e+05 and 12.0 included. A fraction, or 1.000 (one, or a thousand?), is no number."""
+    """Exact for 1e+05 and 12.0 too. A fraction, or 1.000 (one? a thousand?), is no number."""
     cdef DecimalNumber number
     cdef int form = split_decimal(text, size, &number)
     cdef uint64_t largest = low_bits(63)

@@ -21,8 +21,8 @@ cdef inline bint only_capitals(const uint8_t* text, int64_t size) noexcept nogil
     return highest < 26
 
 
-cdef inline uint8_t* respell(uint8_t* out, const uint8_t* text, int64_t size, const uint8_t* spelling,
-                             const uint8_t** first_invalid) noexcept nogil:
+cdef inline uint8_t* respell(uint8_t* out, const uint8_t* text, int64_t size,
+                             const uint8_t* spelling, const uint8_t** first_invalid) noexcept nogil:
     cdef int64_t i
     cdef uint8_t letter
     if only_capitals(text, size):
@@ -77,8 +77,10 @@ def sequence_flaws(Strings sequences not None, bytes spelling):
             if only_capitals(text, size_at(&view, i)):
                 continue
             for j in range(size_at(&view, i)):
-                if not c"A" <= text[j] <= c"Z":
-                    flaws_of[i] |= HOLDS_INVALID if table[text[j]] == INVALID_CHARACTER else HOLDS_BREAK
+                if table[text[j]] == INVALID_CHARACTER:
+                    flaws_of[i] |= HOLDS_INVALID
+                elif not c"A" <= text[j] <= c"Z":
+                    flaws_of[i] |= HOLDS_BREAK
     return flaws
 
 

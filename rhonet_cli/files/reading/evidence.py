@@ -1,7 +1,6 @@
 """Whether a row is a header, judged by the rows below it. None means that they do not tell."""
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -14,7 +13,7 @@ SEQUENCE_HEADING = re.compile(
     rb"([ ._-]?(aa|nt|a|b|alpha|beta|amino.?acids?|list|seq))*|amino.?acids?|aaseqcdr3"
 )
 ID_HEADING = re.compile(
-    rb"(?i)(.*[ ._])?(ids?|names?)|(gene|probe|sample|entrez|uniq|u|g)(id)?|genes|y?orf|id_ref"
+    rb"(?i)(.*[ ._])?(ids?|names?)|(gene|probe|sample|entrez|uniq)(id)?|[ug]id|genes|y?orf|id_ref"
     rb"|symbol|accession|index|unnamed: 0"
 )
 OTHER_HEADING = re.compile(rb"(?i)counts?|label|class|time|gweight|gorder")
@@ -47,36 +46,52 @@ def list_heading(cells: Cells, row: int, below: Array, column: int = 0) -> bool 
     return None if is_prose and _mostly_sequences(cells, below, column) else False
 
 
+def _rises(cells: Cells, row: int, columns: Array) -> bool:
+    """As a header of time points or doses does."""
+    return bool(np.all(np.diff(cells.numbers([row], columns)[0]) > 0))
+
+
 def _numbers_could_be_names(cells: Cells, row: int, below: Array, numeric: Array) -> bool:
-    """Whether the row is rising whole numbers, such as time points, and unlike those below."""
-    values, forms = cells.numbers([row], numeric)
-    if len(numeric) < 3 or np.any(forms != PLAIN_NUMBER) or np.any(np.diff(values) <= 0):
+    """Whether the row is rising whole numbers, and unlike those below."""
+    is_whole = np.all(cells.numbers([row], numeric)[1] == PLAIN_NUMBER)
+    if len(numeric) < 3 or not is_whole or not _rises(cells, row, numeric):
         return False
     lower = cells.numbers(below, numeric)[0]
-    if np.all(np.any(np.abs(lower - np.rint(lower)) > 0, axis=1)) and len(below) > 3:
+    if np.mean(np.any(lower > np.floor(lower), axis=1)) > 0.9:
         return True
-    first, *others = (
-        bool(re.search(rb"\d", name)) for name in cells.texts([row, *below[:20]], [0])
-    )
+    first, *others = (re.search(rb"\d", name) for name in cells.texts([row, *below[:20]], [0]))
     return not first and all(others)
 
 
+def _has_row_names(cells: Cells, rows: Array) -> bool:
+    """Whether the first column is distinct texts, or rising whole numbers."""
+    names = cells.texts(rows, [0])
+    values, forms = cells.numbers(rows, [0], whole=True)
+    is_text = cells.numbers(rows, [0])[1] == NOT_A_NUMBER
+    rises = np.all(forms == PLAIN_NUMBER) and np.all(np.diff(values[:, 0]) > 0)
+    return len(number_texts(names)[0]) == len(names) and bool(is_text.any() or rises)
+
+
+def _is_familiar(name: bytes) -> bool:
+    headings = (SEQUENCE_HEADING, ID_HEADING, OTHER_HEADING)
+    return any(heading.fullmatch(name.lstrip(b"# ")) for heading in headings)
+
+
 def table_header(
-    cells: Cells, row: int, below: Array, width: int, shift: int = 0, sequences: Sequence[int] = ()
+    cells: Cells, row: int, below: Array, width: int, shift: int, sequence_column: int | None
 ) -> bool | None:
     """The row's cells stand `shift` columns to the left of those below."""
     columns = np.arange(shift, min(width, JUDGED_COLUMNS))
     names = row_texts(cells, row, len(columns))
     forms = cells.numbers([row], columns - shift)[1][0]
+    is_text, present = forms == NOT_A_NUMBER, forms != MISSING_NUMBER
     recurs = np.array(
         [cells.holds(below, column, name).any() for column, name in enumerate(names, shift)]
     )
-    headings = (SEQUENCE_HEADING, ID_HEADING, OTHER_HEADING)
-    familiar = [any(heading.fullmatch(name) for heading in headings) for name in names]
-    is_text, present = forms == NOT_A_NUMBER, forms != MISSING_NUMBER
     recurring_text = np.count_nonzero(recurs & is_text)
-    if np.count_nonzero(familiar & ~recurs) > recurring_text:
-        return True
+    if np.count_nonzero(list(map(_is_familiar, names)) & ~recurs) > recurring_text:
+        could_be_data = b"PEPTIDE" in names and np.any(present & ~is_text)
+        return None if could_be_data else True
     if not len(below):
         return None if is_text.all() else False
 
@@ -86,30 +101,28 @@ def table_header(
     like_numbers = np.count_nonzero(numeric & present & ~is_text)
     if over_numbers:
         return True if over_numbers > like_numbers + recurring_text else None
-    row_names = cells.texts(below, [0])
-    if not shift and not names[0] and all(names[1:]) and row_names.sizes().all():
-        distinct = len(number_texts(row_names)[0]) == len(below)
-        if distinct and (texts[0] or np.array_equal(*_counting(cells, below))):
-            return True  # R and pandas leave the column of row names unnamed
-    if like_numbers and not shift:
+    # R and pandas leave the column of row names unnamed.
+    if (shift or (not names[0] and all(names[1:]))) and _has_row_names(cells, below):
+        if like_numbers:
+            return _rises(cells, row, columns[numeric & present] - shift) or None
+        if not shift and not recurring_text:
+            return True
+    if like_numbers:
         return None if _numbers_could_be_names(cells, row, below, columns[numeric]) else False
 
-    for column in sequences:
-        if shift <= column < width and _mostly_sequences(cells, below, column):
-            return not SEQUENCE.fullmatch(cells.texts([row], [column - shift])[0] or b"-")
+    if shift and any(cells.holds(below, column, name).any() for column, name in enumerate(names)):
+        return False  # it lacks its last cell, not its first
+    if sequence_column is not None:
+        cell = cells.texts([row], [sequence_column - shift])[0]
+        if SEQUENCE.fullmatch(cell) and _mostly_sequences(cells, below, sequence_column):
+            return False
     return _categorical_header(cells, below, columns[present], recurs[present])
-
-
-def _counting(cells: Cells, rows: Array) -> tuple[Array, Array]:
-    """The first column, and what it would be if it counted the rows."""
-    values = cells.numbers(rows, [0])[0][:, 0]
-    return values, values[0] + np.arange(len(rows))
 
 
 def _categorical_header(cells: Cells, below: Array, columns: Array, recurs: Array) -> bool | None:
     def values_repeat(column: int) -> bool:
         singles = np.count_nonzero(np.bincount(number_texts(cells.texts(below, [column]))[1]) == 1)
-        return len(below) >= FEWEST_REPEATS and bool(singles <= len(below) // 50)
+        return len(below) >= FEWEST_REPEATS and bool(singles <= len(below) // 20)
 
     strangers = sum(map(values_repeat, columns[~recurs]))
     recurring = np.count_nonzero(recurs)

@@ -1,6 +1,8 @@
 """FASTA, streamed through Biopython. Its parser validates nothing, so it is fed clean lines."""
 
+import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 
 from rhonet_cli.errors import DataError
@@ -12,9 +14,22 @@ from rhonet_cli.runtime import Runtime
 from rhonet_core import Strings, clean_fasta_lines, count_line_feeds, pack_fasta_records
 
 
+def _without_padding(text: Text) -> Iterator[bytes]:
+    """A spreadsheet that cut some header at its commas pads every other line with commas."""
+    blocks = chain([text.head], text.rest)
+    padded = re.match(rb">.*\n[A-Za-z*-]+([,;])+\n", text.head)
+    if (
+        padded
+        and padded[1] in padded[0].partition(b"\n")[0]
+        and not re.search(rb"(?m)^[A-Za-z*-]+$", text.head)
+    ):
+        return map(partial(re.compile(rb"(?m)%s+$" % padded[1]).sub, b""), blocks)
+    return blocks
+
+
 def _clean_blocks(text: Text, spelling: bytes, remedy: str | None) -> Iterator[list[str]]:
     line, started, unfinished = 1, False, 0
-    for block in chain([text.head], text.rest):
+    for block in _without_padding(text):
         lines, invalid = clean_fasta_lines(block, spelling)
         if lines and not started:
             started = True

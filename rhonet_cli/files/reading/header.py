@@ -27,23 +27,35 @@ def name_key(name: str) -> str:
     return name.lstrip("# ").casefold().strip()
 
 
+def column_number(value: str) -> int | None:
+    """The column that an option gives by number, from 0."""
+    return int(value) - 1 if value.isdecimal() and len(value) < 10 else None
+
+
 class StartFinder:
     """`header` is the user's word on whether there is one; `columns` are the options' values."""
 
     def __init__(
-        self, text: Text, cells: Cells, layout: Layout, header: bool | None, columns: Sequence[str]
+        self,
+        text: Text,
+        cells: Cells,
+        layout: Layout,
+        header: bool | None,
+        columns: Sequence[str],
+        sequence_column: int | None,
     ) -> None:
         self.text, self.cells, self.layout, self.header = text, cells, layout, header
-        self.names = {name_key(column) for column in columns if not column.isdecimal()}
+        self.names = {name_key(column) for column in columns if column_number(column) is None}
+        self.sequence_column = sequence_column
         self.rows = np.flatnonzero(~layout.comments(cells))
 
-    def find(self, sequence_column: int | None) -> Start:
+    def find(self) -> Start:
         if not len(self.rows):
             return Start(len(self.cells))
         start = self._named_header()
         if start is None:
             is_list = self.layout.used == 1
-            start = self._list_start() if is_list else self._table_start(sequence_column)
+            start = self._list_start() if is_list else self._table_start()
         titles = self.rows[self.rows < (start.row if start.header is None else start.header)]
         for row in titles[self.cells.signs[titles] == 0]:
             # With no header under it, a title may be a damaged row.
@@ -58,7 +70,9 @@ class StartFinder:
         return shown(b", ".join(row_texts(self.cells, row, self.cells.filled[row])))
 
     def _below(self, row: int) -> Array:
-        return self.rows[self.rows > row][:JUDGED_ROWS]
+        rows = self.rows[self.rows > row][:JUDGED_ROWS]
+        sound: Array = rows[~self.layout.ragged(self.cells)[rows]]
+        return sound
 
     def _undecided(self, row: int) -> Exception:
         return self.text.error(
@@ -66,7 +80,7 @@ class StartFinder:
             f"{self._shown(row)} could be a header or data. Give --header or --no-header.",
         )
 
-    def _has_row_names(self, row: int) -> bool:
+    def _could_lack_corner(self, row: int) -> bool:
         """Whether the row is one cell short, above rows that start with distinct names."""
         if self.cells.widths[row] != self.layout.width - 1:
             return False
@@ -75,7 +89,7 @@ class StartFinder:
 
     def _header_at(self, row: int) -> Start:
         short = self.cells.widths[row] < self.layout.used
-        return Start(row + 1, row, int(short and self._has_row_names(row)))
+        return Start(row + 1, row, int(short and self._could_lack_corner(row)))
 
     def _named_header(self) -> Start | None:
         """The first row that holds the most of the names that were asked for."""
@@ -100,9 +114,8 @@ class StartFinder:
                     # PEPTIDE is also a peptide.
                     runtime = self.text.runtime
                     tell = runtime.warn if SEQUENCE.fullmatch(text) else runtime.note
-                    tell(
-                        f"{self._place(row)}: skipped the heading {shown(text)}; --no-header keeps it"
-                    )
+                    heading = f"the heading {shown(text)} was skipped; --no-header keeps it"
+                    tell(f"{self._place(row)}: {heading}")
                 return Start(row + 1, row)
             if SEQUENCE.fullmatch(text) or SEQUENCE.fullmatch(text.swapcase()):
                 break
@@ -119,41 +132,51 @@ class StartFinder:
     def _stands_apart(self, row: int) -> bool:
         return row + 1 < len(self.cells) and self.cells.lines[row + 1] > self.cells.lines[row] + 1
 
-    def _table_start(self, sequence_column: int | None) -> Start:
+    def _judge(self, row: int, shift: int = 0) -> bool | None:
+        below, width = self._below(row), self.layout.used
+        return table_header(self.cells, row, below, width, shift, self.sequence_column)
+
+    def _table_start(self) -> Start:
         cells, leading = self.cells, self.rows[: MOST_TITLES + 1].tolist()
-        sequences = [] if sequence_column is None else [sequence_column]
-
-        def judge(row: int, shift: int = 0) -> bool | None:
-            return table_header(cells, row, self._below(row), self.layout.used, shift, sequences)
-
         full = next((row for row in leading if not self._is_narrow(row)), leading[0])
         if cells.filled[full] > self.layout.width and self._stands_apart(full):
             full = next((row for row in leading if row > full), full)  # a title full of commas
         narrow = [row for row in leading if row < full]
-        if self.header is not False and judge(full):
-            return self._announced(self._header_at(full))
-        if self.header is not False and narrow:
-            above = narrow[-1]
-            if self._has_row_names(above) and (self.header or judge(above, 1) is not False):
-                return self._announced(self._header_at(above))
-            for row in reversed(narrow):
-                if cells.signs[row] and (row == above or judge(row)):
-                    return self._announced(Start(row + 1, row))
+        if self.header is not False:
+            header = full if self._judge(full) else self._header_among(narrow)
+            if header is not None:
+                return self._announced(self._header_at(header))
         # With no header to end them, narrow rows are data unless they look the part of a title.
         first = next((row for row in narrow if not self._is_title(row)), full)
         if self.header is False or self.layout.ragged(cells)[first]:
             return Start(first)
-        verdict = self.header or judge(first)
+        verdict = self.header or self._judge(first)
         if verdict is None and not self.names:
             raise self._undecided(first)
         return self._announced(Start(first) if verdict is False else Start(first + 1, first))
 
+    def _header_among(self, narrow: list[int]) -> int | None:
+        """A header that is one cell short, or that starts like a comment."""
+        if narrow and self._could_lack_corner(above := narrow[-1]):
+            verdict = self._judge(above, shift=1)
+            if verdict is None and not self._looks_like_title(above):
+                verdict = self.header or self._judge(above) is not False
+            if verdict:
+                return above
+        for row in reversed(narrow):
+            is_numbered = row_texts(self.cells, row, 1)[0][1:2].isdigit()  # as in #1
+            if self.cells.signs[row] and ((row == above and not is_numbered) or self._judge(row)):
+                return row
+        return None
+
+    def _looks_like_title(self, row: int) -> bool:
+        is_phrase = self.cells.filled[row] == 1 and b" " in row_texts(self.cells, row, 1)[0]
+        return bool(is_phrase) or (self._stands_apart(row) and not self._stands_apart(row + 1))
+
     def _is_title(self, row: int) -> bool:
-        cells = self.cells
-        if cells.signs[row]:
-            return bool(cells.signs[row] == SPACED_SIGN)
-        is_phrase = cells.filled[row] == 1 and b" " in row_texts(cells, row, 1)[0]
-        return self._stands_apart(row) or bool(cells.widths[row] == 1 or is_phrase)
+        if self.cells.signs[row]:
+            return bool(self.cells.signs[row] == SPACED_SIGN)
+        return self.cells.widths[row] == 1 or self._looks_like_title(row)
 
     def _announced(self, start: Start) -> Start:
         if self.header is None and not self.names:

@@ -71,6 +71,8 @@ def choose_delimiter(head: bytes, needs_columns: bool) -> int:
     sample = head[: head.find(b"\n", cut - 1) + 1 or len(head)]
     if not np.any(Cells(sample, NO_DELIMITER).signs == 0):
         sample = head
+    if QUOTED_WORDS.match(sample):
+        return ord(" ")
     scores = {delimiter: _agreement(sample, delimiter) for delimiter in DELIMITERS}
     best = max(scores, key=scores.__getitem__)
     if scores[best][1]:

@@ -55,30 +55,33 @@ def _leading_text_columns(table: Table, columns: list[int]) -> list[int]:
 
 
 class DecimalMarks:
-    """Refuses a table in which a comma or point could be marking thousands."""
+    """Refuses a table in which a comma or a point could be marking thousands."""
 
     def __init__(self, table: Table) -> None:
-        self._has_point = False
+        self._seen = 0
         self._comma_is_decimal = table.layout.delimiter == ord(";")
-        self._first_comma: DataError | None = None
+        self._doubts: dict[int, DataError] = {}  # the first doubtful cell with each mark
 
     def see(self, rows: Rows, columns: list[int], forms: Array, seen: int) -> None:
-        self._has_point |= bool(seen & POINT_NUMBER)
+        self._seen |= seen
         if seen & COMMA_NUMBER:
             self._comma_is_decimal |= bool((forms == COMMA_NUMBER).any())
-            if self._first_comma is None:
-                doubtful = forms == COMMA_NUMBER | MAYBE_THOUSANDS
-                row, place = np.argwhere(doubtful if doubtful.any() else forms & COMMA_NUMBER)[0]
-                self._first_comma = rows.error(
+        for mark in {POINT_NUMBER, COMMA_NUMBER} - self._doubts.keys():
+            if seen & mark and (doubtful := forms == mark | MAYBE_THOUSANDS).any():
+                row, place = np.argwhere(doubtful)[0]
+                self._doubts[mark] = rows.error(
                     row,
                     columns[place],
-                    "is ambiguous in this table. Save it with one kind of decimal mark, "
-                    "best a point, and no thousands marks.",
+                    "could hold a decimal mark or a thousands mark. "
+                    "Save the table with decimal points alone.",
                 )
 
     def check(self) -> None:
-        if self._first_comma and (self._has_point or not self._comma_is_decimal):
-            raise self._first_comma
+        mixed = self._seen & POINT_NUMBER and self._seen & COMMA_NUMBER
+        if COMMA_NUMBER in self._doubts and (mixed or not self._comma_is_decimal):
+            raise self._doubts[COMMA_NUMBER]
+        if POINT_NUMBER in self._doubts and mixed:
+            raise self._doubts[POINT_NUMBER]
 
 
 class NumericReader:
@@ -115,7 +118,7 @@ class NumericReader:
                     raise rows.error(
                         row, columns[place], _complaint(forms[row, place], columns[place])
                     )
-                invalid = wrong.any(axis=1)
+                invalid[:] = wrong.any(axis=1)
                 values[invalid] = np.nan
             marks.see(rows, columns, forms, seen)
             self._values.extend(values.ravel())
@@ -140,4 +143,4 @@ def _complaint(form: int, column: int) -> str:
     if form == INFINITE_NUMBER:
         return "is infinite. Replace it with a number or NA, or give --skip-invalid."
     flag = "--ignore-column" if column else "--id-column"
-    return f"is not a number. Replace it with one or NA, or give {flag} {column + 1} or --skip-invalid."
+    return f"is not a number. Mend it, write NA, or give {flag} {column + 1} or --skip-invalid."

@@ -1,5 +1,7 @@
 """A table's rows as words, one letter for each cell."""
 
+import shlex
+
 import numpy as np
 
 from rhonet_cli.dataset import MAX_RECORD_LENGTH, MAX_RESIDUES, Dataset
@@ -20,8 +22,6 @@ REPERTOIRE_OPTIONS = {
 
 def sequence_options(table: Table) -> str | None:
     """The options that would read the table's sequences, if its header names any."""
-    import shlex
-
     headings = [
         name for name in table.names if SEQUENCE_HEADING.fullmatch(name.encode("ascii", "replace"))
     ]

@@ -48,7 +48,8 @@ class SequenceReader:
             )
         if not self._skip_invalid:
             return np.zeros(len(sequences), bool)
-        return sequence_flaws(sequences, SEQUENCE_SPELLING) & HOLDS_INVALID > 0
+        flaws: Array = sequence_flaws(sequences, SEQUENCE_SPELLING) & HOLDS_INVALID
+        return flaws.astype(bool)
 
     def read_fasta(self, text: Text) -> None:
         remedy = None if self._skip_invalid else SKIP_REMEDY
@@ -132,7 +133,7 @@ class SequenceReader:
             windows = np.maximum(lengths - word_length + 1, 0)
             if (windows * records.counts.astype(float)).sum() > MAX_TOTAL_COUNT:
                 raise DataError(
-                    f"{records.name}: the windows' counts add up to more than 2^62. Scale them down."
+                    f"{records.name}: the windows' counts add up to over 2^62. Scale them down."
                 )
         return dataset
 

@@ -10,7 +10,7 @@ import numpy as np
 from rhonet_cli.errors import DataError
 from rhonet_cli.files.reading import layout
 from rhonet_cli.files.reading.evidence import SEQUENCE, row_texts
-from rhonet_cli.files.reading.header import StartFinder, name_key
+from rhonet_cli.files.reading.header import StartFinder, column_number, name_key
 from rhonet_cli.files.reading.text import Text, counted, decoded, shown
 from rhonet_cli.runtime import Array
 from rhonet_core import SPACED_SIGN, Cells, Strings
@@ -57,17 +57,21 @@ class Table:
             delimiter = declared[1][0]
         else:
             delimiter = layout.choose_delimiter(text.head, needs_columns)
-        self._cells = Cells(self._head, delimiter, first_line, final=False)
-        if not len(self._cells):
-            self._cells = Cells(self._head, delimiter, first_line)
-        self.layout = layout.measure(self._cells, delimiter)
+        self._split_head(delimiter, first_line)
         if is_list and self.layout.used > 1:
-            self._cells = Cells(self._head, layout.NO_DELIMITER, first_line)
-            self.layout = layout.measure(self._cells, layout.NO_DELIMITER)
+            self._split_head(layout.NO_DELIMITER, first_line)
         self._first_row = 0
         self._header: list[bytes] = []
         self._has_comments = True
         self._told: set[str] = set()
+
+    def _split_head(self, delimiter: int, first_line: int) -> None:
+        while True:
+            self._cells = Cells(self._head, delimiter, first_line, final=not self.text.has_more())
+            if 2 * self._cells.consumed >= len(self._head):
+                break
+            self._head += next(self.text.rest)  # an open quote hides the rows that are to be judged
+        self.layout = layout.measure(self._cells, delimiter)
 
     def find_start(
         self,
@@ -77,9 +81,9 @@ class Table:
         has_comments: bool = True,
     ) -> None:
         """`columns` are the names or numbers that will be asked for."""
-        number = int(sequence_column) - 1 if (sequence_column or "").isdecimal() else None  # type: ignore[arg-type]
+        number = column_number(sequence_column or "")
         cells = self._cells
-        start = StartFinder(self.text, cells, self.layout, header, columns).find(number)
+        start = StartFinder(self.text, cells, self.layout, header, columns, number).find()
         self._first_row, self._has_comments = start.row, has_comments
         if start.header is not None:
             self._header = row_texts(cells, start.header, cells.filled[start.header])
@@ -117,8 +121,9 @@ class Table:
         ]
 
     def find_column(self, flag: str, value: str) -> int:
-        if value.isdecimal() and len(value) < 10 and 1 <= int(value) <= self.layout.width:
-            return int(value) - 1
+        number = column_number(value)
+        if number is not None and 0 <= number < self.layout.width:
+            return number
         found = self.columns_named(value)
         if not found:
             raise DataError(
@@ -153,6 +158,11 @@ class Table:
     def _data_rows(self, cells: Cells, first: int = 0) -> Rows:
         kept = ~self.layout.comments(cells)
         kept[:first] = False
+        if cells.swallowing_line:
+            self._tell_once(
+                cells.swallowing_line,
+                "a quoted cell runs over several lines. If they are rows, remove the stray quote",
+            )
         if self._has_comments and len(signed := np.flatnonzero(kept & (cells.signs > 0))):
             self._settle_signed_rows(cells, signed, kept)
         kept[self._repeated_headers(cells, np.flatnonzero(kept))] = False
@@ -173,12 +183,14 @@ class Table:
         """Rows as wide as the table that start like comments: "# a,b" is one, "#1,b" is not."""
         spaced = cells.signs[signed] == SPACED_SIGN
         kept[signed[spaced]] = False
-        for rows, message in [
-            (signed[spaced], "skipped comments that are as wide as the table"),
-            (signed[~spaced], "read rows like this as data. A comment starts with '# '"),
-        ]:
-            if len(rows := rows[~cells.holds(rows, 0, b"")]):
-                self._tell_once(cells.lines[rows[0]], message)
+        if spaced.any():
+            self._tell_once(
+                cells.lines[signed[spaced][0]], "skipped comments that are as wide as the table"
+            )
+        if len(bare := signed[~spaced & ~cells.holds(signed, 0, b"")]):
+            self._tell_once(
+                cells.lines[bare[0]], "read rows like this as data. A comment starts with '# '"
+            )
 
     def blocks(self) -> Iterator[Rows]:
         yield self.sample

@@ -6,7 +6,6 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import chain, islice
 from typing import IO, Any
 
 from rhonet_cli.errors import DataError
@@ -37,7 +36,8 @@ def decoded(text: bytes) -> str:
 
 def shown(text: bytes) -> str:
     """Text from a file, quoted and short enough for a message."""
-    return repr(text[:40].decode(errors="replace") + ("…" if len(text) > 40 else ""))
+    start = text[:200].decode(errors="replace")
+    return repr(start[:40] + ("…" if len(start) > 40 else ""))
 
 
 def counted(count: int, noun: str) -> str:
@@ -69,19 +69,23 @@ class Text:
         self.runtime = runtime
         self._stream = stream
         self._started = False
-        self.rest: Iterator[bytes] = iter(self._read_block, b"")
+        self._peeked = b""
+        self.rest = iter(self._next_block, b"")
         self.head = b""
         for block in self.rest:
             self.head += block
             enough = count_line_feeds(self.head) >= HEAD_LINES and CONTENT_LINE.search(self.head)
             if enough or len(self.head) > LONGEST_HEAD:
                 break
+        runtime.require_memory(WORKING_COPIES * len(self.head), f"reading {name}")
 
     def has_more(self) -> bool:
-        """Whether any block follows the head."""
-        following = list(islice(self.rest, 1))
-        self.rest = chain(following, self.rest)
-        return bool(following)
+        self._peeked = self._next_block()
+        return bool(self._peeked)
+
+    def _next_block(self) -> bytes:
+        block, self._peeked = self._peeked or self._read_block(), b""
+        return block
 
     def error(self, line: int, message: str) -> DataError:
         return DataError(f"{self.name}, line {line}: {message}")

@@ -1,0 +1,151 @@
+"""Numeric tables, and rhonet's own results."""
+
+import gzip
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from rhonet_cli.errors import DataError
+from rhonet_cli.files.reading import InputOptions, read_profiles, read_results
+
+CLEAN = "locus,a,b,c\nnan,1.5,-2,NA\n007,0.25,1e3,4\ng3,7,8,9.125\n"
+VALUES = [[1.5, -2, np.nan], [0.25, 1000, 4], [7, 8, 9.125]]
+FORMS = {
+    "commas": CLEAN,
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "tabs and decimal commas": CLEAN.replace(",", "\t").replace(".", ","),
+    "quoted decimal commas": CLEAN.replace("1.5", '"1,5"').replace("9.125", "9125e-3"),
+    "aligned with spaces": CLEAN.replace(",", "   "),
+    "blank cell": CLEAN.replace("NA", ""),
+    "question mark": CLEAN.replace("NA", "?"),
+    "typeset minus": CLEAN.replace("-", "\u2212"),
+    "unnamed ids": CLEAN.replace("locus", ""),
+    "short header": CLEAN.replace("locus,", ""),
+    "commented header": "#" + CLEAN,
+    "titles": "Yeast time course,,,\nDate:,2024,,\n,,,\n" + CLEAN,
+    "trailing empty columns": CLEAN.replace("\n", ",,\n"),
+    "Cluster 3.0": "UID\tNAME\tGWEIGHT\tGORDER\ta\tb\tc\nEWEIGHT\t\t\t\t1\t1\t1\n"
+    "nan\tx, y\t1\t1\t1.5\t-2\t\n007\t\t1\t2\t0.25\t1e3\t4\ng3\tz\t1\t3\t7\t8\t9.125\n",
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_numeric_tables_as_people_have_them(profiles, form):
+    table = profiles(FORMS[form])
+    assert (list(table.ids), table.names) == ([b"nan", b"007", b"g3"], ["a", "b", "c"])
+    assert_array_equal(table.values, VALUES)
+
+
+@pytest.mark.parametrize(
+    ("content", "ids", "names"),
+    [
+        ("1,2,3\n6,5,4\n", [b"1", b"2"], ["1", "2", "3"]),
+        ("g1,1,2,3\ng2,6,5,4\n", [b"g1", b"g2"], ["1", "2", "3"]),
+        ("gene,0,10,20\nx,1,2,3\ny,6,5,4\n", [b"x", b"y"], ["0", "10", "20"]),
+        (",0,1,2\n0,1,2,3\n1,6,5,4\n", [b"0", b"1"], ["0", "1", "2"]),
+        ("0\t10\t20\nx\t1\t2\t3\ny\t6\t5\t4\n", [b"x", b"y"], ["0", "10", "20"]),
+        ("entrez_id,a,b,c\n71,1,2,3\n15,6,5,4\n", [b"71", b"15"], ["a", "b", "c"]),
+        ("locus,note,a,b,c\nx,p,1,2,3\ny,q,6,5,4\n", [b"x", b"y"], ["a", "b", "c"]),
+    ],
+)
+def test_ids_and_names(profiles, content, ids, names):
+    table = profiles(content)
+    assert (list(table.ids), table.names) == (ids, names)
+    assert_array_equal(table.values, [[1, 2, 3], [6, 5, 4]])
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (CLEAN.replace("0.25", "0.2S"), "line 3, column 'a': '0.2S' is not a number"),
+        (CLEAN.replace("1.5", "l.5"), "line 2, column 'a': 'l.5' is not a number"),
+        ("a,b\n1,2\nx,3\n", "line 3, column 'a': 'x' is not a number.*--id-column 1"),
+        (CLEAN.replace("1e3", "-Inf"), "line 3, column 'b': '-Inf' is infinite"),
+        ("a\tb\n1,234\t5\n6\t7\n", "line 2, column 'a': '1,234' .*thousands"),
+        ("a;b\n1,5;5\n6;7.125\n", "line 3, column 'b': '7.125' .*thousands"),
+        ("g1,1x,2,3\ng2,4,5,6\ng3,7,8,9\n", "line 1: .*--header or --no-header"),
+        ("0,10,20\n1.5,2,3\n6,5.5,4\n", "line 1: .*--header or --no-header"),
+        (",1.5,0.2\ng2,4,5\ng3,7,8\n", "line 1: .*--header or --no-header"),
+        ("g1,1.5,2\ng2,4,5,6\ng3,7,8,9\n", "line 1: this row has 3 cells"),
+        ("1,2,3\n9,5,6,1\n7,7,8,9\n", "line 1: this row has 3 cells"),
+        ("id,class\nx,p\ny,e\n", "no columns of numbers"),
+    ],
+)
+def test_errors_name_the_place(profiles, content, cause):
+    with pytest.raises(DataError, match=f"input1.*{cause}"):
+        profiles(content)
+
+
+def test_invalid_rows_can_be_left_missing(profiles):
+    table = profiles("id,a,b,class\nx,1,2,p\ny,3,inf,e\n", skip_invalid=True, label_column="class")
+    assert_array_equal(table.values, [[1, 2], [np.nan, np.nan]])
+    assert list(table.labels) == [b"p", b"e"]
+
+
+def test_sequences_stay_whole_with_their_breaks(profiles):
+    dataset = profiles(f">a\nMK*V*\n>b\n{'K' * 100_001}\n")
+    assert list(dataset.records) == [b"MK*V*", b"K" * 100_001]
+    assert not dataset.set_aside.any()
+
+
+def test_public_expression_table(data, job):
+    table = read_profiles(InputOptions((str(data / "spellman.tsv.gz"),)), job)
+    assert (table.values.shape, np.isnan(table.values).sum()) == ((6178, 77), 28_127)
+
+
+RESULT = 'id\tcenter\tcluster\tradius\n#1\t"a,b",c\t100000\t0.5\nNA\tx,y\t2\tinf\n# 3\tz,z\t0\t\n'
+REQUIRED = {"id": bytes, "center": bytes, "cluster": int}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        RESULT,
+        gzip.compress(RESULT.encode()),
+        '\ufeffid;center;cluster;radius\r\n#1;"""a,b"",c";1E+05;0,5\r\n'
+        "NA;x,y;2;inf\r\n# 3;z,z;0;\r\n",
+        '"","id","center","cluster","radius"\n"1","#1","""a,b"",c",1e+05,0.5\n'
+        '"2",NA,"x,y",2,Inf\n"3","# 3","z,z",0,NA\n',
+        '"id" "center" "cluster" "radius"\n"9" "#1" """a,b"",c" 1e+05 0.5\n'
+        '"2" NA "x,y" 2 Inf\n"3" "# 3" "z,z" 0 NA\n',
+    ],
+    ids=["as written", "gzip", "Excel", "write.csv", "write.table"],
+)
+def test_results_as_they_come_back(saved, job, content):
+    columns = read_results(saved(content), job, "list", REQUIRED, {"radius": float, "more": int})
+    assert list(columns) == ["id", "center", "cluster", "radius"]
+    assert list(columns["id"]) == [b"#1", b"NA", b"# 3"]
+    assert list(columns["center"]) == [b'"a,b",c', b"x,y", b"z,z"]
+    assert_array_equal(columns["cluster"], np.array([100_000, 2, 0]), strict=True)
+    assert_array_equal(columns["radius"], [0.5, np.inf, np.nan])
+
+
+def test_results_with_no_rows(saved, job):
+    columns = read_results(saved("id\tcenter\tcluster\n"), job, "dictionary", REQUIRED)
+    assert [len(column) for column in columns.values()] == [0, 0, 0]
+
+
+def test_results_with_columns_of_any_name(saved, job):
+    path = saved("cluster\tt0\tt0\n1\t2\t3\n")
+    columns = read_results(path, job, "centers", {"cluster": int}, others=float)
+    assert {name: column[0] for name, column in columns.items()} == {
+        "cluster": 1,
+        "t0": 2,
+        "t0'": 3,
+    }
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("id\tword\n1\tAK\n", "is not a dictionary: it has no column center, cluster"),
+        ("", "is not a dictionary"),
+        (">a\nMKV\n", "is not a dictionary: it is FASTA"),
+        (RESULT.replace("\t2\t", "\t2.5\t"), "line 3, column 'cluster': '2.5' is not a whole"),
+        (RESULT + "4\tx", "line 5: this row has 2 cells"),
+    ],
+)
+def test_what_is_not_a_result(saved, job, content, cause):
+    with pytest.raises(DataError, match=cause):
+        read_results(saved(content), job, "dictionary", REQUIRED)
