@@ -137,8 +137,8 @@ cdef inline bint spells(const uint8_t* text, int64_t size, const char* word) noe
 cdef int parse_named_real(const uint8_t* text, int64_t size, double* value) noexcept nogil:
     cdef int signs = size > 0 and text[0] in b"+-"
     value[0] = NAN
-    if (size == 0 or spells(text, size, "na") or spells(text, size, "?") or spells(text, size, "n/a")
-            or spells(text, size, "#n/a") or spells(text, size, "null")
+    if (size == 0 or spells(text, size, "na") or spells(text, size, "?")
+            or spells(text, size, "n/a") or spells(text, size, "#n/a") or spells(text, size, "null")
             or spells(text + signs, size - signs, "nan")):
         return MISSING_NUMBER
     if spells(text + signs, size - signs, "inf") or spells(text + signs, size - signs, "infinity"):

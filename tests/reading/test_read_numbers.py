@@ -69,6 +69,7 @@ def test_ids_and_names(profiles, content, ids, names):
         (",1.5,0.2\ng2,4,5\ng3,7,8\n", "line 1: .*--header or --no-header"),
         ("g1,1.5,2\ng2,4,5,6\ng3,7,8,9\n", "line 1: this row has 3 cells"),
         ("1,2,3\n9,5,6,1\n7,7,8,9\n", "line 1: this row has 3 cells"),
+        ("a,b,c\n1,2,3\n4,5,6,7\n5,9,1,2\n", "line 1: this row has 3 cells"),
         ("id,class\nx,p\ny,e\n", "no columns of numbers"),
     ],
 )

@@ -64,12 +64,12 @@ def _numbers_could_be_names(cells: Cells, row: int, below: Array, numeric: Array
 
 
 def _has_row_names(cells: Cells, rows: Array) -> bool:
-    """Whether the first column is distinct texts, or rising whole numbers."""
+    """Whether the first column is distinct texts, or counts the rows."""
     names = cells.texts(rows, [0])
     values, forms = cells.numbers(rows, [0], whole=True)
     is_text = cells.numbers(rows, [0])[1] == NOT_A_NUMBER
-    rises = np.all(forms == PLAIN_NUMBER) and np.all(np.diff(values[:, 0]) > 0)
-    return len(number_texts(names)[0]) == len(names) and bool(is_text.any() or rises)
+    counts = np.all(forms == PLAIN_NUMBER) and np.all(np.diff(values[:, 0]) == 1)
+    return len(number_texts(names)[0]) == len(names) and bool(is_text.any() or counts)
 
 
 def _is_familiar(name: bytes) -> bool:

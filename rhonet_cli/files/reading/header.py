@@ -47,7 +47,10 @@ class StartFinder:
         self.text, self.cells, self.layout, self.header = text, cells, layout, header
         self.names = {name_key(column) for column in columns if column_number(column) is None}
         self.sequence_column = sequence_column
-        self.rows = np.flatnonzero(~layout.comments(cells))
+        rows = np.flatnonzero(~layout.comments(cells))
+        # Of many comments as wide as the table, only the last few can be its header.
+        comments = np.logical_and.accumulate(cells.signs[rows] == SPACED_SIGN).sum()
+        self.rows: Array = rows[max(0, comments - MOST_TITLES // 2) :]
 
     def find(self) -> Start:
         if not len(self.rows):
@@ -59,7 +62,7 @@ class StartFinder:
         titles = self.rows[self.rows < (start.row if start.header is None else start.header)]
         for row in titles[self.cells.signs[titles] == 0]:
             # With no header under it, a title may be a damaged row.
-            tell = self.text.runtime.warn if start.header is None else self.text.runtime.note
+            tell = self.text.warn if start.header is None else self.text.note
             tell(f"{self._place(row)}: skipped the title {self._shown(row)}")
         return start
 
@@ -112,8 +115,7 @@ class StartFinder:
             if list_heading(self.cells, row, self._below(row)):
                 if self.header is None:
                     # PEPTIDE is also a peptide.
-                    runtime = self.text.runtime
-                    tell = runtime.warn if SEQUENCE.fullmatch(text) else runtime.note
+                    tell = self.text.warn if SEQUENCE.fullmatch(text) else self.text.note
                     heading = f"the heading {shown(text)} was skipped; --no-header keeps it"
                     tell(f"{self._place(row)}: {heading}")
                 return Start(row + 1, row)
@@ -157,17 +159,26 @@ class StartFinder:
 
     def _header_among(self, narrow: list[int]) -> int | None:
         """A header that is one cell short, or that starts like a comment."""
-        if narrow and self._could_lack_corner(above := narrow[-1]):
-            verdict = self._judge(above, shift=1)
-            if verdict is None and not self._looks_like_title(above):
-                verdict = self.header or self._judge(above) is not False
-            if verdict:
-                return above
+        if narrow and self._is_short_header(narrow):
+            return narrow[-1]
         for row in reversed(narrow):
             is_numbered = row_texts(self.cells, row, 1)[0][1:2].isdigit()  # as in #1
-            if self.cells.signs[row] and ((row == above and not is_numbered) or self._judge(row)):
+            is_last = row == narrow[-1]
+            if self.cells.signs[row] and ((is_last and not is_numbered) or self._judge(row)):
                 return row
         return None
+
+    def _is_short_header(self, narrow: list[int]) -> bool:
+        row, widths = narrow[-1], self.cells.widths
+        is_one_of_several = widths[row] > 1 and widths[row] in widths[narrow[:-1]]
+        if is_one_of_several or not self._could_lack_corner(row):
+            return False
+        verdict = self._judge(row, shift=1)
+        if verdict is not None or self._looks_like_title(row):
+            return bool(verdict)
+        if widths[row] == 1:  # as a title is too, so the next row must surely be data
+            return all(self._judge(following) is False for following in self._below(row)[:1])
+        return self.header or self._judge(row) is not False
 
     def _looks_like_title(self, row: int) -> bool:
         is_phrase = self.cells.filled[row] == 1 and b" " in row_texts(self.cells, row, 1)[0]
@@ -184,5 +195,5 @@ class StartFinder:
                 message = f"{self._place(start.row)}: read as data; --header would skip it"
             else:
                 message = f"{self._place(start.header)}: read as the header"
-            self.text.runtime.note(message)
+            self.text.note(message)
         return start

@@ -102,7 +102,7 @@ class NumericReader:
         if texts:
             roles.id = texts[0] if roles.id is None else roles.id
             names = ", ".join(map(table.column_name, texts[:9]))
-            self.records.runtime.note(f"{table.text.name}: read as text, not data: column {names}")
+            table.text.note(f"{table.text.name}: read as text, not data: column {names}")
         return self._columns.match(table, columns)
 
     def read(self, table: Table, roles: Roles) -> None:

@@ -49,7 +49,7 @@ class RowReader:
     def read(self, table: Table, roles: Roles) -> None:
         name = table.text.name
         if options := sequence_options(table):
-            self.records.runtime.warn(
+            table.text.warn(
                 f"{name}: each whole row is a word. To cluster its sequences, give {options}"
             )
         columns = self._columns.match(table, roles.data)

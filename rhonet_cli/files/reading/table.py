@@ -142,7 +142,7 @@ class Table:
     def _tell_once(self, line: int, message: str) -> None:
         if message not in self._told:
             self._told.add(message)
-            self.text.runtime.warn(f"{self.text.name}, line {line}: {message}")
+            self.text.warn(f"{self.text.name}, line {line}: {message}")
 
     def _repeated_headers(self, cells: Cells, rows: Array) -> Array:
         """Files joined by `cat` repeat their header."""

@@ -6,11 +6,14 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from typing import IO, Any
 
 from rhonet_cli.errors import DataError
 from rhonet_cli.runtime import Runtime
 from rhonet_core import count_line_feeds
+
+Message = Callable[[], None]  # held back until the progress bar has left the terminal's line
 
 BLOCK_SIZE = 1 << 18  # a block and what is made from it stay in the CPU's cache
 WORKING_COPIES = 16  # of a block, at most, while it is cut up
@@ -64,10 +67,13 @@ class _Meter(io.RawIOBase):
 class Text:
     """`head` is the first block, long enough to judge the file by. `rest` yields the others."""
 
-    def __init__(self, name: str, stream: IO[str], runtime: Runtime) -> None:
+    def __init__(
+        self, name: str, stream: IO[str], runtime: Runtime, messages: list[Message]
+    ) -> None:
         self.name = name
         self.runtime = runtime
         self._stream = stream
+        self._messages = messages
         self._started = False
         self._peeked = b""
         self.rest = iter(self._next_block, b"")
@@ -86,6 +92,12 @@ class Text:
     def _next_block(self) -> bytes:
         block, self._peeked = self._peeked or self._read_block(), b""
         return block
+
+    def note(self, message: str) -> None:
+        self._messages.append(partial(self.runtime.note, message))
+
+    def warn(self, message: str) -> None:
+        self._messages.append(partial(self.runtime.warn, message))
 
     def error(self, line: int, message: str) -> DataError:
         return DataError(f"{self.name}, line {line}: {message}")
@@ -126,7 +138,7 @@ class Text:
             size = len(pieces) * BLOCK_SIZE
             if size > LONGEST_LINE:
                 raise DataError(f"{self.name} has a line of over 1 GB. Wrap or split it.")
-            self.runtime.require_memory(WORKING_COPIES * size, f"reading {self.name}")
+            self.runtime.require_memory(WORKING_COPIES * size, f"reading more of {self.name}")
             if pieces[-1].endswith("\n"):
                 break
             pieces.append(self._read(self._stream.readline) or "\n")
@@ -137,6 +149,11 @@ class Text:
             for unseen, plain in UNSEEN.items():
                 block = block.replace(unseen, plain)
         return block.encode(errors="surrogateescape")
+
+
+def _deliver(messages: list[Message]) -> None:
+    for message in messages:
+        message()
 
 
 @contextmanager
@@ -154,8 +171,10 @@ def open_text(path: str, encoding: str, runtime: Runtime) -> Iterator[Text]:
         size = None
         with suppress(OSError):
             size = os.fstat(file.fileno()).st_size or None
+        messages: list[Message] = []
+        stack.callback(_deliver, messages)
         advance = stack.enter_context(runtime.progress("reading", size, "B"))
         # With threads, xopen can return part of a truncated archive and no error.
         unpacked = xopen(io.BufferedReader(_Meter(file, advance)), "rb", threads=0)
         stream = io.TextIOWrapper(unpacked, encoding, errors="surrogateescape")
-        yield Text(name, stack.enter_context(stream), runtime)
+        yield Text(name, stack.enter_context(stream), runtime, messages)
