@@ -38,10 +38,22 @@ static int best_instruction_set(void) {
         ? AVX512 : AVX2;
 }
 
-/* Bit `bit` of each of 16 bytes. */
-static inline uint32_t bit_plane(const uint8_t *bytes, int bit) {
-    return _mm_movemask_epi8(_mm_slli_epi16(_mm_loadu_si128((const __m128i *)bytes), 7 - bit));
+/* Bit `bit` of each of 64 bytes. */
+WITH_AVX512 static inline uint64_t bit_plane_avx512(const uint8_t *bytes, int bit) {
+    return _mm512_test_epi8_mask(_mm512_loadu_si512(bytes), _mm512_set1_epi8(1 << bit));
 }
+WITH_AVX2 static inline uint64_t bit_plane_avx2(const uint8_t *bytes, int bit) {
+#define HALF(i) (uint64_t)(uint32_t)_mm256_movemask_epi8( \
+    _mm256_slli_epi16(_mm256_loadu_si256((const __m256i *)bytes + i), 7 - bit)) << 32 * i
+    return HALF(0) | HALF(1);
+}
+static inline uint64_t bit_plane_baseline(const uint8_t *bytes, int bit) {
+#define QUARTER(i) (uint64_t)_mm_movemask_epi8( \
+    _mm_slli_epi16(_mm_loadu_si128((const __m128i *)bytes + i), 7 - bit)) << 16 * i
+    return QUARTER(0) | QUARTER(1) | QUARTER(2) | QUARTER(3);
+}
+#define bit_plane(bytes, bit, set) (set == AVX512 ? bit_plane_avx512(bytes, bit) \
+    : set == AVX2 ? bit_plane_avx2(bytes, bit) : bit_plane_baseline(bytes, bit))
 
 /* Eight steps of near_signatures' loop at once: compilers do not vectorize a filter. */
 WITH_AVX512 static inline int near_eight(uint64_t signature, const uint64_t *others,
@@ -63,12 +75,17 @@ WITH_AVX512 static inline int near_eight(uint64_t signature, const uint64_t *oth
 #define best_instruction_set() BASELINE
 #define near_eight(...) 0
 
-static inline uint32_t bit_plane(const uint8_t *bytes, int bit) {
-    const uint64_t ones = 0x0101010101010101, gather = 0x0102040810204080;
-    uint64_t half[2];
-    memcpy(half, bytes, 16);
-    return (half[0] >> bit & ones) * gather >> 56 | (half[1] >> bit & ones) * gather >> 56 << 8;
+static inline uint64_t bit_plane(const uint8_t *bytes, int bit, int set) {
+    uint64_t plane = 0, eight;
+    for (int i = 0; i < 64; i += 8) {
+        memcpy(&eight, bytes + i, 8);
+        plane |= (eight >> bit & 0x0101010101010101) * 0x0102040810204080 >> 56 << i;
+    }
+    return plane;
 }
 #endif
 
 #define atomic_add(place, amount) __atomic_fetch_add(place, amount, __ATOMIC_RELAXED)
+
+/* The empty asm keeps gcc from deleting a function that only prefetches. */
+static inline void prefetch(const void *place) { __builtin_prefetch(place); __asm__ volatile(""); }

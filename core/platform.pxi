@@ -15,7 +15,7 @@ cdef extern from "platform.h" nogil:
         AVX512
     int instruction_set
     int best_instruction_set()
-    uint32_t bit_plane(const uint8_t* letters, int bit)
+    uint64_t bit_plane(const uint8_t* bytes64, int bit, int instructions)
     int near_eight(uint64_t signature, const uint64_t* others, const uint64_t* ids, int64_t valid,
                    int limit, uint64_t owner, uint64_t* pairs)
     int64_t atomic_add64 "atomic_add"(int64_t* place, int64_t amount)
@@ -24,7 +24,7 @@ cdef extern from "platform.h" nogil:
     int leading_zeros "__builtin_clzll"(uint64_t)
     int trailing_zeros "__builtin_ctzll"(uint64_t)
     uint64_t swap_bytes "__builtin_bswap64"(uint64_t)
-    void prefetch "__builtin_prefetch"(const void*)
+    void prefetch(const void*)
 
 cdef enum:
     AHEAD = 24  # steps between a prefetch and its use

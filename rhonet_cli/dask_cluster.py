@@ -100,7 +100,7 @@ class DaskCluster:
     def _explaining(self) -> Iterator[None]:
         from distributed import KilledWorker
         from distributed.client import ClosedClientError
-        from distributed.comm import CommClosedError
+        from distributed.comm.core import CommClosedError
 
         try:
             yield

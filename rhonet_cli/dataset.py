@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from rhonet_cli.runtime import Array
 from rhonet_core import Strings
 
@@ -28,3 +30,10 @@ class Dataset:
     labels: Strings | None = None  # from --label-column
     word_length: int = 0  # of windows
     alphabet: list[bytes] | None = None  # of rows: the cells' distinct texts, in byte order
+
+
+def median_length(lengths: Array) -> float:
+    """Of those above zero. np.median would import numpy.ma, which takes longer than a small job."""
+    lengths = lengths[lengths > 0]
+    middle = [(len(lengths) - 1) // 2, len(lengths) // 2]
+    return float(np.partition(lengths, middle)[middle].mean()) if len(lengths) else 0

@@ -1,5 +1,6 @@
 """The entry point: finds the command, and turns every failure into an exit code."""
 
+import gc
 import os
 import signal
 import sys
@@ -104,6 +105,7 @@ def main() -> NoReturn:
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # keep nohup
             signal.signal(number, _stop)
+    gc.set_threshold(100_000)  # the work is in arrays, and collecting slows the imports down
     code = run(sys.argv[1:])
     sys.stderr.flush()
     os._exit(code)  # after a failure, do not wait for threads that are still in compiled code

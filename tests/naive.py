@@ -118,9 +118,7 @@ def windows(sequence, length):
 
 
 def balls(words, distance, radius):
-    return {
-        x: {y for y in words if distance(*sorted([x, y])) <= radius + TOLERANCE} for x in words
-    }
+    return {x: {y for y in words if distance(*sorted([x, y])) <= radius + TOLERANCE} for x in words}
 
 
 def rank_key(counts, weights, order):
@@ -187,7 +185,9 @@ def kmodes(counts, distance, centers, most=100):
     """The centers, and each word's cluster from 0."""
     history = []
     while True:
-        labels = {x: min(range(len(centers)), key=lambda c: distance(x, centers[c])) for x in counts}
+        labels = {
+            x: min(range(len(centers)), key=lambda c: distance(x, centers[c])) for x in counts
+        }
         if history and labels == history[-1][2]:
             return centers, labels
         cost = sum(counts[x] * distance(x, centers[labels[x]]) for x in counts)

@@ -61,7 +61,11 @@ def test_a_band_is_exact_within_the_radius(name, radius, instruction_set):
     ruler = ruler_for(name, words).within(radius + 1e-9)
     ones, others = np.indices(expected.shape).reshape(2, -1)
     alone = [ruler.paired(words, [i], words, [j])[0] for i, j in zip(ones, others, strict=True)]
-    for found in (ruler.matrix(words, words).ravel(), ruler.paired(words, ones, words, others), alone):
+    for found in (
+        ruler.matrix(words, words).ravel(),
+        ruler.paired(words, ones, words, others),
+        alone,
+    ):
         assert np.minimum(found, radius + 0.001) == pytest.approx(
             np.minimum(expected.ravel(), radius + 0.001)
         )
@@ -73,7 +77,10 @@ def test_large_alphabets_change_nothing(name, bits, instruction_set):
     small = np.random.default_rng(bits).integers(1, 5, size=(20, 35))
     large = np.array([0, 1, 1 + (1 << bits - 1), 2 + (1 << bits - 1), (1 << bits) - 1])[small]
     for width in (7, 35):
-        narrow, wide = Strings.from_matrix(small[:, :width], 5), Strings.from_matrix(large[:, :width], bits)
+        narrow, wide = (
+            Strings.from_matrix(small[:, :width], 5),
+            Strings.from_matrix(large[:, :width], bits),
+        )
         expected = ruler_for(name, narrow).matrix(narrow, narrow)
         assert (ruler_for(name, wide).matrix(wide, wide) == expected).all()
 

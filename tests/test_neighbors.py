@@ -32,7 +32,9 @@ def test_each_pair_is_found_once(seed, instruction_set, runtime, monkeypatch):
     random = Random(seed)
     name = random.choice(["levenshtein"] * 5 + ["lcs", "hamming"] * 2 + list(METRICS))
     lengths = LENGTHS[seed % len(LENGTHS)][-1 if METRICS[name].shares else 0 :]
-    texts = sorted(set(families(random, 300, lengths, 5, random.choice(["AC", "ACDE", AMINO_ACIDS]))))
+    texts = sorted(
+        set(families(random, 300, lengths, 5, random.choice(["AC", "ACDE", AMINO_ACIDS])))
+    )
     radius = random.choice(RADII["longer" if name == "lin1" else METRICS[name].scale])
     # Keys that cost little are worth having on few words, and then more of them are.
     monkeypatch.setattr(keys, "KEY_COST", random.choice([1, 1000]))
@@ -70,7 +72,9 @@ def test_rows_with_many_values(name, columns, instruction_set, runtime, monkeypa
     monkeypatch.setattr(keys, "KEY_COST", 1)
     random = np.random.default_rng(5)
     rows = random.integers(1, 5000, (20, columns)).repeat(15, axis=0)
-    rows = np.where(random.random(rows.shape) < 2 / columns, random.integers(1, 5000, rows.shape), rows)
+    rows = np.where(
+        random.random(rows.shape) < 2 / columns, random.integers(1, 5000, rows.shape), rows
+    )
     for index, net in INDEXES:
         check(Strings.from_matrix(np.unique(rows, axis=0), 13), None, name, 3, index, net, runtime)
 

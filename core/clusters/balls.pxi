@@ -68,6 +68,17 @@ cdef class Balls:
                 atomic_add64(&state.weights[ends[i]], remaining_count(&state, ends[i ^ 1]))
                 atomic_add32(&state.degrees[ends[i]], 1)
 
+    def record_clusters(self, const uint32_t[::1] removed, const uint32_t[::1] bounds,
+                        int64_t first):
+        """The words between `bounds` make up the clusters from `first` on."""
+        cdef int64_t* weights = self.state.weights
+        cdef int64_t i, cluster = 0, last = bounds[bounds.shape[0] - 1] - 1
+        with nogil:
+            for i in range(bounds[0], last + 1):
+                prefetch(&weights[removed[min(i + AHEAD, last)]])
+                weights[removed[i]] = -(first + cluster)
+                cluster += i + 1 == bounds[cluster + 1]
+
     def remaining_pairs(self, const uint32_t[:, ::1] pairs):
         """The pairs that have lost neither word."""
         result = np.empty((len(pairs) + 1, 2), np.uint32)
@@ -80,15 +91,15 @@ cdef class Balls:
                 count += (marks[pairs[i, 0]] != 0) & (marks[pairs[i, 1]] != 0)
         return result[:count].copy()
 
-    def open_lists(self, const uint32_t[::1] words, uint32_t[::1] starts):
-        """Lay these words' lists out in turn. Fills `starts`, and returns the room they need."""
+    def open_lists(self, const uint32_t[::1] words, uint32_t[:, ::1] spans):
+        """Lay these words' lists out in turn. Sets each span's start; returns the room they need."""
         cdef BallState state = self.state
         cdef int64_t i, total = 0
         with nogil:
             for i in range(words.shape[0]):
-                starts[i] = total
+                spans[i, 0] = total
                 total += state.degrees[words[i]]
-                state.degrees[words[i]] = starts[i]
+                state.degrees[words[i]] = spans[i, 0]
                 state.marks[words[i]] |= LISTED
         return total
 
@@ -113,21 +124,22 @@ cdef class Balls:
                 for j in range(chosen):
                     lists[owners[j]] = others[j]
 
-    def close_lists(self, const uint32_t[::1] words, const uint32_t[::1] starts):
-        """Leave each word's degree as the length of its list."""
+    def close_lists(self, const uint32_t[::1] words, uint32_t[:, ::1] spans):
+        """Set each span's stop, and leave each word's degree as the length of its list."""
         cdef BallState state = self.state
         cdef int64_t i
         with nogil:
             for i in range(words.shape[0]):
-                state.degrees[words[i]] -= starts[i]
+                spans[i, 1] = state.degrees[words[i]]
+                state.degrees[words[i]] -= spans[i, 0]
                 state.marks[words[i]] &= LARGE_COUNT
 
 
-def later_neighbors(const uint32_t[::1] words, const uint32_t[::1] starts,
-                    const uint32_t[::1] degrees, const uint32_t[::1] lists):
+def later_neighbors(const uint32_t[::1] words, const uint32_t[:, ::1] spans,
+                    const uint32_t[::1] lists):
     """From the words' lists, the pairs whose second word is the larger, in order."""
     cdef list memory = []
-    sizes = np.asarray(degrees)[words]
+    sizes = np.diff(spans)
     cdef int64_t i, j, count, total = 0, longest = sizes.max(initial=0) + 1
     cdef Keyed* keyed = <Keyed*>reserve(memory, 2 * longest * sizeof(Keyed))
     result = np.empty((sizes.sum(dtype=np.int64), 2), np.uint32)
@@ -135,7 +147,7 @@ def later_neighbors(const uint32_t[::1] words, const uint32_t[::1] starts,
     with nogil:
         for i in range(words.shape[0]):
             count = 0
-            for j in range(starts[i], starts[i] + degrees[words[i]]):
+            for j in range(spans[i, 0], spans[i, 1]):
                 keyed[count].key = lists[j]
                 count += lists[j] > words[i]
             sort_keyed(keyed, keyed + longest, count)

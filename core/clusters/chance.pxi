@@ -2,11 +2,11 @@
 
 
 def ball_chances(Strings centers, const double[::1] frequencies, const double[::1] ways):
-    """For each center, a bound on the chance that a random window lies in its ball.
+    """For each center, the chance that a random window lies in its ball.
 
     ways[j] counts the placings of the center's other letters once j of them are given up. The
     chance of those others, summed over every choice of j, is the coefficient of x**j in the
-    product of (frequency + x).
+    product over its letters of (frequency + (1 - frequency) x).
     """
     result = np.empty(len(centers))
     cdef double[::1] out = result, coefficients = np.empty(len(ways))
@@ -21,7 +21,7 @@ def ball_chances(Strings centers, const double[::1] frequencies, const double[::
             for position in range(length_at(&centers.view, i)):
                 frequency = frequencies[word[position] & 31]
                 for j in range(most, 0, -1):
-                    coefficients[j] = coefficients[j] * frequency + coefficients[j - 1]
+                    coefficients[j] = coefficients[j] * frequency + coefficients[j - 1] * (1 - frequency)
                 coefficients[0] *= frequency
             total = 0
             for j in range(most + 1):
@@ -30,8 +30,12 @@ def ball_chances(Strings centers, const double[::1] frequencies, const double[::
     return result
 
 
-cdef double poisson_tail(double mean, int64_t least) noexcept nogil:
-    """The chance of `least` or more."""
+cdef double surprise(double mean, int64_t least) noexcept nogil:
+    """How often a count is at least as surprising as `least`, over tests with means near this one.
+
+    That is less than the chance of `least` or more. Counts are whole, so each test's tail falls in
+    steps of some ratio, and its first step under a given level lies anywhere within that ratio.
+    """
     cdef double term = 1, total = 1, first = 1
     cdef int64_t n
     if least <= 0 or mean > least + 10 * sqrt(least) + 20:
@@ -48,10 +52,13 @@ cdef double poisson_tail(double mean, int64_t least) noexcept nogil:
         n += 1
         term *= mean / n
         total += term
-    return min(first * total, 1.0)
+    first *= total
+    if first > 0.5:
+        return min(first, 1.0)
+    return first / (total * -log(max(1 - 1 / total, 1e-9)))
 
 
-def poisson_tails(const double[::1] means, const int64_t[::1] leasts):
+def poisson_surprises(const double[::1] means, const int64_t[::1] leasts):
     result = np.empty(len(means))
     cdef double[::1] out = result
     cdef int64_t i
@@ -59,5 +66,5 @@ def poisson_tails(const double[::1] means, const int64_t[::1] leasts):
         raise ValueError("the arrays do not pair up")
     with nogil:
         for i in range(means.shape[0]):
-            out[i] = poisson_tail(means[i], leasts[i])
+            out[i] = surprise(means[i], leasts[i])
     return result

@@ -1,20 +1,26 @@
 # Peeling: take the best ball, remove it, repeat.
 #
 # Weights only fall, so a word waits under its last known weight and is weighed again at its turn.
-# The queue is a radix heap: pile b holds the weights that first differ from the current one in
-# bit b - 1, and pile 0 those equal to it.
+# A light word waits in the pile of its weight. Heavy ones wait in a radix heap: pile LIGHT + b
+# holds the weights that first differ from the current level in bit b - 1.
+
+cdef enum:
+    LIGHT = 1024
+    PILES = LIGHT + 65
 
 cdef struct Pile:
-    Keyed* items  # key: a weight; item: a place in the tier
+    uint32_t* places  # in the tier
     int64_t count
     int64_t room
 
 cdef struct Peel:
     BallState state
     const uint32_t* tier  # words, by falling count and then in byte order
-    const uint32_t* starts
+    int64_t size
+    const uint32_t* spans  # the start and stop of each one's list
     const uint32_t* lists
-    Pile[66] piles  # the last is spare
+    Pile[PILES] piles
+    uint64_t* flags  # for sorting a pile: a bit for each place, then a bit for each 64 of those
     int64_t level
     int64_t min_count
     bint by_count
@@ -22,58 +28,79 @@ cdef struct Peel:
     int64_t floor_weight
     int64_t floor_count
     int64_t floor_word
-    int64_t cluster  # the last number given
-    int64_t last_cluster
-    uint32_t* centers
+    uint32_t* removed  # cluster after cluster, each with its center first
+    uint32_t* ends  # of each cluster in `removed`, after a 0
+    int64_t clusters
+    int64_t most_clusters
     bint out_of_memory
 
 
-cdef inline bint make_room(Peel* peel, Pile* pile, int64_t count) noexcept nogil:
+cdef inline void enqueue(Peel* peel, int64_t weight, uint32_t place) noexcept nogil:
+    cdef Pile* pile = &peel.piles[weight if weight < LIGHT else LIGHT + bit_length(weight ^ peel.level)]
     cdef void* grown
-    if count > pile.room:
-        grown = realloc(pile.items, (count + count // 2 + 64) * sizeof(Keyed))
+    if pile.count == pile.room:
+        grown = realloc(pile.places, (2 * pile.room + 64) * sizeof(uint32_t))
         if not grown:
             peel.out_of_memory = True
-            return False
-        pile.items, pile.room = <Keyed*>grown, count + count // 2 + 64
-    return True
+            return
+        pile.places, pile.room = <uint32_t*>grown, 2 * pile.room + 64
+    pile.places[pile.count] = place
+    pile.count += 1
 
 
-cdef inline void enqueue(Peel* peel, int64_t weight, uint32_t place) noexcept nogil:
-    cdef Pile* pile = &peel.piles[bit_length(weight ^ peel.level)]
-    if make_room(peel, pile, pile.count + 1):
-        pile.items[pile.count] = Keyed(weight, place)
-        pile.count += 1
-
-
-cdef bint next_level(Peel* peel) noexcept nogil:
-    """Bring the words of the highest waiting weight to pile 0, in the tier's order."""
-    cdef Pile* pile = peel.piles
+cdef Pile* next_level(Peel* peel) noexcept nogil:
+    """The pile of the highest waiting weight, which becomes the level; NULL if no word waits."""
+    cdef const int64_t* weights = peel.state.weights
+    cdef Pile* pile = &peel.piles[LIGHT]
     cdef int64_t i
-    while not pile.count:
-        pile += 1
-        if pile == &peel.piles[65]:
-            return False
-    if pile != peel.piles:
-        peel.level = 0
-        for i in range(pile.count):
-            peel.level = max(peel.level, <int64_t>pile.items[i].key)
-        for i in range(pile.count):
-            if peel.state.marks[peel.tier[pile.items[i].item]]:
-                enqueue(peel, pile.items[i].key, pile.items[i].item)
-        free(pile.items)
-        pile[0] = Pile(NULL, 0, 0)
-        pile = peel.piles
+    if peel.level >= LIGHT:
+        while pile < peel.piles + PILES and not pile.count:
+            pile += 1
+        if pile < peel.piles + PILES:
+            peel.level = 0
+            for i in range(pile.count):
+                peel.level = max(peel.level, weights[peel.tier[pile.places[i]]])
+            for i in range(pile.count):
+                enqueue(peel, weights[peel.tier[pile.places[i]]], pile.places[i])
+            pile.count = 0
+            return &peel.piles[LIGHT]
+    peel.level = min(peel.level, LIGHT - 1)
+    while peel.level and not peel.piles[peel.level].count:
+        peel.level -= 1
+    return &peel.piles[peel.level] if peel.level else NULL
+
+
+cdef void sort_pile(Peel* peel, Pile* pile) noexcept nogil:
+    """Into the tier's order, and without the words that have been removed."""
+    cdef uint64_t* flags = peel.flags
+    cdef uint64_t* groups = flags + peel.size // 64 + 1
+    cdef uint32_t* places = pile.places
+    cdef uint32_t place, lowest = UINT32_MAX, highest = 0
+    cdef int64_t i, group, count = 0
     for i in range(pile.count):
-        pile.items[i].key = pile.items[i].item
-    if make_room(peel, &peel.piles[65], pile.count):
-        sort_keyed(pile.items, peel.piles[65].items, pile.count)
-    return not peel.out_of_memory
+        place = places[i]
+        flags[place >> 6] |= <uint64_t>1 << (place & 63)
+        groups[place >> 12] |= <uint64_t>1 << (place >> 6 & 63)
+        lowest, highest = min(lowest, place), max(highest, place)
+    for group in range(lowest >> 12, (highest >> 12) + 1):
+        while groups[group]:
+            i = 64 * group + trailing_zeros(groups[group])
+            groups[group] &= groups[group] - 1
+            while flags[i]:
+                places[count] = 64 * i + trailing_zeros(flags[i])
+                flags[i] &= flags[i] - 1
+                count += 1
+    pile.count = 0
+    for i in range(count):
+        prefetch(&peel.tier[places[min(i + 2 * AHEAD, count - 1)]])
+        prefetch(&peel.state.marks[peel.tier[places[min(i + AHEAD, count - 1)]]])
+        places[pile.count] = place = places[i]
+        pile.count += peel.state.marks[peel.tier[place]] != 0
 
 
 cdef inline bint below_floor(const Peel* peel, int64_t weight, uint32_t word) noexcept nogil:
     cdef int64_t count
-    if weight > peel.floor_weight and not peel.by_count:
+    if weight > peel.floor_weight and (not peel.by_count or peel.floor_count < 0):
         return False
     count = peel.state.counts[word]
     if peel.by_count and count != peel.floor_count:
@@ -83,81 +110,99 @@ cdef inline bint below_floor(const Peel* peel, int64_t weight, uint32_t word) no
     return count < peel.floor_count if count != peel.floor_count else word > peel.floor_word
 
 
-cdef bint peel_level(Peel* peel) noexcept nogil:
-    """Give each word in pile 0 its turn. Returns whether to go on."""
+cdef inline void fetch_ahead(const Peel* peel, const uint32_t* turns, int64_t left) noexcept nogil:
+    """A turn's reads hang on each other, so each is started some turns before the next."""
+    cdef uint32_t place = turns[min(AHEAD, left)], stop
+    cdef int j
+    prefetch(&peel.tier[place])
+    prefetch(&peel.spans[2 * place])
+    place = turns[min(AHEAD // 2, left)]
+    prefetch(&peel.lists[peel.spans[2 * place]])
+    prefetch(&peel.lists[peel.spans[2 * place + 1]])
+    prefetch(&peel.state.marks[peel.tier[place]])
+    prefetch(&peel.state.weights[peel.tier[place]])
+    place = turns[min(AHEAD // 6, left)]
+    stop = peel.spans[2 * place + 1]
+    for j in range(8):
+        prefetch(&peel.state.marks[peel.lists[min(peel.spans[2 * place] + j, stop)]])
+
+
+cdef bint peel_level(Peel* peel, const uint32_t* turns, int64_t count) noexcept nogil:
+    """Give each word its turn. Returns whether to go on."""
     cdef BallState state = peel.state
-    cdef const Keyed* turns = peel.piles[0].items
-    cdef const uint32_t* ball
-    cdef int64_t i, j, weight, size, last = peel.piles[0].count - 1
-    cdef uint32_t place, word
-    peel.piles[0].count = 0
-    for i in range(last + 1):
-        place = turns[min(i + AHEAD, last)].item
-        prefetch(&peel.tier[place])
-        prefetch(&peel.starts[place])
-        place = turns[min(i + AHEAD // 2, last)].item
-        prefetch(&peel.lists[peel.starts[place]])
-        prefetch(&state.marks[peel.tier[place]])
-        prefetch(&state.degrees[peel.tier[place]])
-        place = turns[i].item
+    cdef uint32_t* members
+    cdef int64_t i, j, weight, size
+    cdef uint32_t place, word, other
+    for i in range(count):
+        fetch_ahead(peel, turns + i, count - 1 - i)
+        place = turns[i]
         word = peel.tier[place]
         if not state.marks[word]:
             continue
-        if below_floor(peel, peel.level, word) or peel.cluster == peel.last_cluster:
+        if below_floor(peel, peel.level, word) or peel.clusters == peel.most_clusters:
             return False
-        ball, size = peel.lists + peel.starts[place], state.degrees[word]
-        weight = remaining_count(&state, word)
-        for j in range(size):
-            weight += remaining_count(&state, ball[j])
+        members = peel.removed + peel.ends[peel.clusters]
+        members[0], size, weight = word, 1, remaining_count(&state, word)
+        for j in range(peel.spans[2 * place], peel.spans[2 * place + 1]):
+            members[size] = other = peel.lists[j]
+            size += state.marks[other] != 0
+            weight += remaining_count(&state, other)
         if weight < peel.level:
             state.weights[word] = weight
             if weight >= peel.min_count:
                 enqueue(peel, weight, place)
-            continue
-        peel.cluster += 1
-        peel.centers[0] = word
-        peel.centers += 1
-        state.marks[word], state.weights[word] = 0, -peel.cluster
-        for j in range(size):
-            if state.marks[ball[j]]:
-                state.marks[ball[j]], state.weights[ball[j]] = 0, -peel.cluster
+        else:
+            for j in range(size):
+                state.marks[members[j]] = 0
+            peel.ends[peel.clusters + 1] = peel.ends[peel.clusters] + size
+            peel.clusters += 1
     return True
 
 
-cdef void peel_tier(Peel* peel, int64_t size) noexcept nogil:
+cdef void peel_tier(Peel* peel) noexcept nogil:
+    cdef const int64_t* counts = peel.state.counts
     cdef int64_t count, place = 0
-    while place < size:
+    cdef Pile* pile
+    while place < peel.size:
         # By count, the words of each count are peeled in turn; otherwise all at once.
-        peel.level, count = INT64_MAX, peel.state.counts[peel.tier[place]]
-        while place < size and (not peel.by_count or peel.state.counts[peel.tier[place]] == count):
-            if peel.state.marks[peel.tier[place]]:
-                enqueue(peel, peel.state.weights[peel.tier[place]], place)
+        peel.level, count = INT64_MAX, counts[peel.tier[place]]
+        while place < peel.size and (not peel.by_count or counts[peel.tier[place]] == count):
+            enqueue(peel, peel.state.weights[peel.tier[place]], place)
             place += 1
-        while next_level(peel):
-            if not peel_level(peel):
+        pile = next_level(peel)
+        while pile:
+            sort_pile(peel, pile)
+            if peel.out_of_memory or not peel_level(peel, pile.places, pile.count):
                 return
+            free(pile.places)
+            pile[0] = Pile(NULL, 0, 0)
+            pile = next_level(peel)
 
 
-def peel(Balls balls, const uint32_t[::1] tier, const uint32_t[::1] starts,
+def peel(Balls balls, const uint32_t[::1] tier, const uint32_t[:, ::1] spans,
          const uint32_t[::1] lists, *, tuple floor, bint by_count, int64_t min_count,
-         int64_t clusters, int64_t most_clusters):
-    """Remove balls round the tier's words while they rank at least at `floor`; return the centers.
+         int64_t most_clusters):
+    """Remove balls round the tier's words while they rank at least at `floor`.
 
-    `floor` is a (weight, count, word), and `clusters` balls have been removed before.
+    `floor` is a (weight, count, word). Returns the removed words, each cluster's center first,
+    and where the clusters start among them.
     """
     cdef Peel job
-    centers = np.empty(len(tier), np.uint32)
-    cdef uint32_t[::1] center_view = centers
+    removed = np.empty(min(len(balls.counts), len(tier) + len(lists)) + 1, np.uint32)
+    ends = np.zeros(len(tier) + 1, np.uint32)
+    cdef uint32_t[::1] removed_view = removed, end_view = ends
+    cdef uint64_t[::1] flags = np.zeros(len(tier) // 64 + len(tier) // 4096 + 2, np.uint64)
     cdef int i
     memset(&job, 0, sizeof(Peel))
-    job.state, job.tier, job.starts, job.lists = balls.state, &tier[0], &starts[0], &lists[0]
+    job.state, job.tier, job.size = balls.state, &tier[0], len(tier)
+    job.spans, job.lists, job.flags = &spans[0, 0], &lists[0], &flags[0]
     job.floor_weight, job.floor_count, job.floor_word = floor
-    job.by_count, job.min_count, job.centers = by_count, min_count, &center_view[0]
-    job.cluster, job.last_cluster = clusters, most_clusters
+    job.by_count, job.min_count, job.most_clusters = by_count, min_count, most_clusters
+    job.removed, job.ends = &removed_view[0], &end_view[0]
     with nogil:
-        peel_tier(&job, tier.shape[0])
-        for i in range(66):
-            free(job.piles[i].items)
+        peel_tier(&job)
+        for i in range(PILES):
+            free(job.piles[i].places)
     if job.out_of_memory:
         raise MemoryError
-    return centers[:job.cluster - clusters].copy()
+    return removed[:ends[job.clusters]], ends[:job.clusters + 1]

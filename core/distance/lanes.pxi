@@ -52,51 +52,44 @@ cdef inline void size_batch(Batch* batch, int count) noexcept nogil:
     batch.count, batch.shortest, batch.longest = count, shortest, longest
 
 
-cdef inline uint32_t wide_plane(const StringsView* words, const uint8_t* word, int count,
-                                int plane) noexcept nogil:
-    cdef uint32_t bits = 0
-    cdef int i
-    for i in range(count):
-        bits |= (<uint64_t>letter_at(words, word, i) >> plane & 1) << i
-    return bits
-
-
-cdef inline void fill_planes(Batch* batch, lane_t* planes) noexcept nogil:
+cdef inline void stage_letters(const Batch* batch, lane_t* valid, int start, int byte,
+                               uint8_t* staged) noexcept nogil:
+    """Copy one byte of each letter in each lane's block, the lanes end to end, and flag them."""
     cdef StringsView words = batch.words[0]
-    cdef int lane, block, start, plane, left, size = 8 * sizeof(lane_t), plane_count = batch.plane_count
+    cdef int lane, i, left, size = 8 * sizeof(lane_t), count = batch.count
     cdef const uint8_t* word
-    cdef uint8_t[BLOCK] letters  # a copy, so that writing a plane does not make us read them again
-    cdef lane_t* out
-    for block in range(max(batch.longest - 1, 0) // BLOCK + 1):
-        start = block * BLOCK
-        for lane in range(batch.count):
-            out, left = planes + lane, max(batch.lengths[lane] - start, 0)
-            out[plane_count * LANES] = low_bits(left)
-            if lane_t is uint32_t:
-                if not left:
-                    continue
-            word = string_at(&words, batch.ids[lane]) + (start << words.width_shift)
-            if plane_count == 5:
-                memcpy(letters, word, 8 * sizeof(lane_t))
-                out[0] = letters_plane(out, letters, 0)
-                out[LANES] = letters_plane(out, letters, 1)
-                out[2 * LANES] = letters_plane(out, letters, 2)
-                out[3 * LANES] = letters_plane(out, letters, 3)
-                out[4 * LANES] = letters_plane(out, letters, 4)
-            elif words.width_shift:
-                for plane in range(plane_count):
-                    out[plane * LANES] = wide_plane(&words, word, min(left, size), plane)
+    if words.offsets or words.width_shift:
+        for lane in range(count):
+            left = max(batch.lengths[lane] - start, 0)
+            valid[lane] = low_bits(left)
+            word = string_at(&words, batch.ids[lane]) + (start << words.width_shift if left else 0)
+            if words.width_shift:
+                for i in range(min(left, size)):
+                    staged[lane * size + i] = word[4 * i + 3 - byte]
             else:
-                for plane in range(plane_count):
-                    out[plane * LANES] = letters_plane(out, word, plane) if plane < 8 else 0
-        planes += (plane_count + 1) * LANES
-
-
-cdef inline lane_t letters_plane(lane_t* kind, const uint8_t* letters, int plane) noexcept nogil:
-    if lane_t is uint16_t:
-        return bit_plane(letters, plane)
+                memcpy(staged + lane * size, word, 8 * sizeof(lane_t))
     else:
-        return bit_plane(letters, plane) | bit_plane(letters + 16, plane) << 16
+        word = words.data + start
+        for lane in range(count):
+            memcpy(staged + lane * size, word + batch.ids[lane] * words.stride, 8 * sizeof(lane_t))
+        for lane in range(count):
+            valid[lane] = low_bits(words.size - start)
+
+
+cdef inline void fill_planes(const Batch* batch, lane_t* planes, int instructions) noexcept nogil:
+    """One bit of every staged byte, in order, is a plane of all the lanes."""
+    cdef uint8_t[LANES * BLOCK] staged
+    cdef int block, plane, i, vectors = (batch.count * <int>sizeof(lane_t) + 7) // 8
+    cdef int bits = batch.words.bits, plane_count = batch.plane_count
+    cdef uint64_t sliced
+    for block in range(max(batch.longest - 1, 0) // BLOCK + 1):
+        for plane in range(plane_count):
+            if plane % 8 == 0 and plane < bits:
+                stage_letters(batch, planes + plane_count * LANES, block * BLOCK, plane // 8, staged)
+            for i in range(vectors):
+                sliced = bit_plane(staged + 64 * i, plane % 8, instructions) if plane < bits else 0
+                memcpy(<uint8_t*>(planes + plane * LANES) + 8 * i, &sliced, 8)
+        planes += (plane_count + 1) * LANES
 
 
 cdef extern from * nogil:
@@ -107,9 +100,9 @@ cdef extern from * nogil:
 cdef inline void load_planes "load_planes"(void* job, int instructions) noexcept nogil:
     cdef Batch* batch = <Batch*>job
     if batch.narrow:
-        fill_planes(batch, <uint16_t*>batch.planes)
+        fill_planes(batch, <uint16_t*>batch.planes, instructions)
     else:
-        fill_planes(batch, <uint32_t*>batch.planes)
+        fill_planes(batch, <uint32_t*>batch.planes, instructions)
 
 
 cdef inline void load_batch(Batch* batch, bint narrow) noexcept nogil:

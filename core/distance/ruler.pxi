@@ -71,8 +71,6 @@ cdef class Ruler:
                 count = min(total - start, LANES)
                 for lane in range(count):
                     job.patterns.ids[lane], job.texts.ids[lane] = left[start + lane], right[start + lane]
-                    prefetch(string_at(&ones.view, left[start + lane]))
-                    prefetch(string_at(&others.view, right[start + lane]))
                 compare_pairs(job, count)
                 memcpy(&out[start], job.distances, count * sizeof(double))
                 start += count

@@ -41,7 +41,7 @@ def fill_signatures(Strings words, const uint64_t[::1] fields, uint64_t[::1] sig
     cdef uint64_t signature
     cdef const uint8_t* word
     cdef int64_t i, position
-    cdef uint32_t row
+    cdef int row
     if len(signatures) != view.count or len(fields) != LETTER_ROWS:
         raise ValueError("the arrays do not fit the words")
     with nogil:
@@ -133,14 +133,14 @@ cdef inline bint pass_member_rows(const TileScan* scan, const row_t* query,
 
 
 cdef inline void measure_survivors(TileScan* scan, uint32_t query, const uint8_t* passed,
-                                   int count) noexcept nogil:
+                                   int count, int instructions) noexcept nogil:
     cdef uint64_t[TILE_FLAG_WORDS] flags
     cdef uint64_t[LANES] pairs
     cdef uint32_t occupied = 0
     cdef int i, lane, survivors
     cdef Batch* batch
     for i in range(TILE_FLAG_WORDS):
-        flags[i] = flag_bits(passed + 64 * i)
+        flags[i] = bit_plane(passed + 64 * i, 0, instructions)
         occupied |= <uint32_t>(flags[i] != 0) << i
     for i in range(0, TILE_FLAG_WORDS, 4):
         survivors = (count_bits(flags[i]) + count_bits(flags[i + 1])
@@ -151,7 +151,7 @@ cdef inline void measure_survivors(TileScan* scan, uint32_t query, const uint8_t
             run_compare(scan.crowd)
             for lane in range(LANES):
                 pairs[lane] = batch.ids[lane] | <uint64_t>query << 32
-            report_neighbors(scan.queue, scan.crowd, passed + 64 * i, pairs)
+            report_neighbors(scan.queue, scan.crowd, passed + 64 * i, pairs, instructions)
             scan.queue.measured -= batch.count - survivors
             occupied &= ~(15u << i)
     while occupied:
@@ -161,7 +161,7 @@ cdef inline void measure_survivors(TileScan* scan, uint32_t query, const uint8_t
         occupied ^= <uint32_t>(flags[i] == 0) << i
 
 
-cdef inline void scan_queries(TileScan* scan, const row_t* query_rows) noexcept nogil:
+cdef inline void scan_queries(TileScan* scan, const row_t* query_rows, int instructions) noexcept nogil:
     cdef const Measure* measure = &scan.queue.job.measure
     cdef uint8_t[TILE] passed
     cdef int64_t query, length, closest
@@ -179,7 +179,7 @@ cdef inline void scan_queries(TileScan* scan, const row_t* query_rows) noexcept 
             count = min(query, scan.count) if scan.triangular else scan.count
             if count < TILE:
                 memset(passed + count, 0, TILE - count)
-            measure_survivors(scan, scan.query_ids[query], passed, count)
+            measure_survivors(scan, scan.query_ids[query], passed, count, instructions)
 
 
 cdef extern from * nogil:
@@ -190,9 +190,9 @@ cdef extern from * nogil:
 cdef inline void scan_tile "scan_tile"(void* task, int instructions) noexcept nogil:
     cdef TileScan* scan = <TileScan*>task
     if scan.wide:
-        scan_queries(scan, <const uint32_t*>scan.query_rows)
+        scan_queries(scan, <const uint32_t*>scan.query_rows, instructions)
     else:
-        scan_queries(scan, <const uint8_t*>scan.query_rows)
+        scan_queries(scan, <const uint8_t*>scan.query_rows, instructions)
 
 
 def intersect_rows(Ruler ruler, Strings words, ids, rows, Strings queries, query_ids, query_rows,

@@ -7,7 +7,7 @@ cdef enum:
     KEY_BATCH = 256
     MOST_SLOT_BITS = 18
 
-cdef uint64_t GOLDEN = 0x9E3779B97F4A7C15
+cdef uint64_t GOLDEN = 0x9E3779B97F4A7C15, SILVER = 0x6A09E667F3BCC909  # √5 and √2, as fractions
 
 cdef struct Entry:
     uint64_t signature
@@ -16,13 +16,17 @@ cdef struct Entry:
 
 ENTRY_BYTES = sizeof(Entry)
 
+cdef struct Chunk:  # the bytes under `mask`, of the eight from `start`
+    uint64_t start
+    uint64_t mask
+
 cdef struct KeySource:
     StringsView words
     const uint32_t* ids  # NULL for all the words
     int64_t count
     const uint64_t* signatures
-    const int64_t* chunks  # (start, size) in bytes, each at most eight
-    int chunk_count
+    const Chunk* chunks
+    int chunk_count  # even, and not 0
     int part_bits
 
 
@@ -33,14 +37,14 @@ cdef class KeyedWords:
     cdef tuple arguments
 
     def __init__(self, Strings words, const uint32_t[::1] ids, const uint64_t[::1] signatures,
-                 const int64_t[:, ::1] chunks, int part_bits):
+                 const uint64_t[:, ::1] chunks, int part_bits):
         self.arguments = (words, ids, signatures, chunks)
         self.source.words, self.source.part_bits, self.source.ids = words.view, part_bits, NULL
         if ids is not None:
             self.source.ids = &ids[0]
         self.source.count = len(words) if ids is None else len(ids)
         self.source.signatures = &signatures[0]
-        self.source.chunks, self.source.chunk_count = &chunks[0, 0], len(chunks)
+        self.source.chunks, self.source.chunk_count = <const Chunk*>&chunks[0, 0], len(chunks)
 
     def part_sizes(self):
         sizes = np.zeros(1 << self.source.part_bits, np.int64)
@@ -62,25 +66,31 @@ cdef inline uint64_t mix(uint64_t state, uint64_t value) noexcept nogil:
     return ((state >> 32 | state << 32) ^ value) * GOLDEN
 
 
+cdef inline uint64_t hash_chunks(const uint8_t* word, Chunk one, Chunk other) noexcept nogil:
+    return ((load8(word + one.start) & one.mask) * GOLDEN
+            + (load8(word + other.start) & other.mask) * SILVER)
+
+
 cdef inline uint32_t part_of(const KeySource* source, uint64_t hashed) noexcept nogil:
     return hashed >> 32 >> (32 - source.part_bits)
 
 
 cdef inline int hash_keys(const KeySource* source, int64_t start, uint64_t* hashes) noexcept nogil:
     cdef int i, chunk, count = min(source.count - start, KEY_BATCH)
-    cdef const uint8_t* letters
-    cdef uint64_t mask
-    memset(hashes, 0, KEY_BATCH * sizeof(uint64_t))
-    for chunk in range(source.chunk_count):
-        mask = low_bits(8 * source.chunks[2 * chunk + 1])
-        if source.ids:
+    cdef StringsView words = source.words
+    cdef Chunk one, other
+    cdef const uint8_t* word
+    for chunk in range(0, source.chunk_count, 2):
+        one, other = source.chunks[chunk], source.chunks[chunk + 1]
+        if source.ids or chunk:
             for i in range(count):
-                letters = string_at(&source.words, source.ids[start + i]) + source.chunks[2 * chunk]
-                hashes[i] = mix(hashes[i], load8(letters) & mask)
+                word = string_at(&words, source.ids[start + i] if source.ids else start + i)
+                hashes[i] = (mix(hashes[i], 0) if chunk else 0) + hash_chunks(word, one, other)
         else:
-            letters = string_at(&source.words, start) + source.chunks[2 * chunk]
+            word = string_at(&words, start)
             for i in range(count):
-                hashes[i] = mix(hashes[i], load8(letters + i * source.words.stride) & mask)
+                prefetch(word + (i + 2 * KEY_BATCH) * words.stride)
+                hashes[i] = hash_chunks(word + i * words.stride, one, other)
     return count
 
 

@@ -104,7 +104,7 @@ cdef inline void keep_first_meetings(Queue* queue, lane_t* diagonals, uint8_t* w
 
 
 cdef inline void report_neighbors(Queue* queue, const Comparison* job, const uint8_t* wanted,
-                                  const uint64_t* pairs) noexcept nogil:
+                                  const uint64_t* pairs, int instructions) noexcept nogil:
     """Pass on the wanted lanes' pairs that lie within the radius."""
     cdef uint8_t[LANES] near
     cdef double radius = job.measure.radius
@@ -114,7 +114,7 @@ cdef inline void report_neighbors(Queue* queue, const Comparison* job, const uin
     for lane in range(LANES):
         near[lane] = wanted[lane] & (job.distances[lane] <= radius)
     for start in range(0, count, 64):
-        flags = flag_bits(near + start) & low_bits(count - start)
+        flags = bit_plane(near + start, 0, instructions) & low_bits(count - start)
         while flags:
             queue.found[found] = pairs[start + trailing_zeros(flags)]
             found += 1
@@ -125,19 +125,13 @@ cdef inline void report_neighbors(Queue* queue, const Comparison* job, const uin
         deliver(queue)
 
 
-cdef inline uint64_t flag_bits(const uint8_t* flags) noexcept nogil:
-    """64 flags, each 0 or 1, as bits."""
-    return (bit_plane(flags, 0) | <uint64_t>bit_plane(flags + 16, 0) << 16
-            | <uint64_t>bit_plane(flags + 32, 0) << 32 | <uint64_t>bit_plane(flags + 48, 0) << 48)
-
-
 cdef extern from * nogil:
     "PER_INSTRUCTION_SET(verify_batch)"
     void run_verify_batch "verify_batch_dispatch"(void* queue)
 
 
 cdef inline void verify_batch "verify_batch"(void* task, int instructions) noexcept nogil:
-    """Take a batch from the end of the queue, and fetch the words of the next."""
+    """Take a batch from the end of the queue."""
     cdef Queue* queue = <Queue*>task
     cdef Comparison* job = queue.job
     cdef uint8_t[LANES] wanted
@@ -146,16 +140,13 @@ cdef inline void verify_batch "verify_batch"(void* task, int instructions) noexc
     cdef const uint64_t* pairs = queue.candidates + queue.waiting
     for lane in range(count):
         job.patterns.ids[lane], job.texts.ids[lane] = <uint32_t>pairs[lane], pairs[lane] >> 32
-    for lane in range(count):
-        prefetch(string_at(job.patterns.words, job.patterns.ids[lane]))
-        prefetch(string_at(job.texts.words, job.texts.ids[lane]))
     compare_pairs(job, count)
     memset(wanted, 1, LANES)
     if queue.term_count and job.patterns.narrow:
         keep_first_meetings(queue, <uint16_t*>queue.diagonals, wanted)
     elif queue.term_count:
         keep_first_meetings(queue, <uint32_t*>queue.diagonals, wanted)
-    report_neighbors(queue, job, wanted, pairs)
+    report_neighbors(queue, job, wanted, pairs, instructions)
 
 
 cdef inline void verify_candidates(Queue* queue, bint to_the_last) noexcept nogil:

@@ -19,8 +19,7 @@ cdef inline uint64_t separator_mask(const uint8_t* text, uint8_t delimiter) noex
     cdef int i
     for i in range(64):
         hits[i] = (text[i] == delimiter) | (text[i] == c"\n")
-    return (bit_plane(hits, 0) | <uint64_t>bit_plane(hits + 16, 0) << 16
-            | <uint64_t>bit_plane(hits + 32, 0) << 32 | <uint64_t>bit_plane(hits + 48, 0) << 48)
+    return bit_plane(hits, 0, BASELINE)
 
 
 cdef inline bint is_padding(uint8_t character, uint8_t delimiter) noexcept nogil:

@@ -1,7 +1,7 @@
 """E-values: how many entries with so many sites the letter frequencies alone would give.
 
 A center's first site is a given. The others are taken to be Poisson, with the chance that a random
-window falls in its ball. That chance is overestimated, so e-values err on the high side.
+window falls in its ball. Every distinct word is one test.
 """
 
 from collections.abc import Callable
@@ -22,16 +22,18 @@ RANDOM_WORDS = 2048
 def _ways(search: Search, length: int) -> Array:
     """For each number of a center's letters given up, the placings of the rest in a neighbor."""
     metric, edits = search.metric, search.ruler.most_edits(length, length)
-    ways = np.zeros(min(edits // 2 if metric.edits == "indels" else edits, length) + 1)
-    if metric.edits == "substitutions":
-        ways[-1] = 1
-    elif metric.edits == "indels":
-        lost = len(ways) - 1
-        ways[-1] = comb(length, lost) if metric.ordered else perm(length, length - lost)
-    else:
-        for moved in range(min(edits // 2, length) + 1):  # deleted, with a letter put in elsewhere
-            lost = min(edits - moved, length)
-            ways[lost] += comb(lost, moved) * comb(length, moved)
+    if metric.edits == "indels":
+        lost = range(min(edits // 2, length) + 1)
+        return np.array(
+            [comb(length, j) if metric.ordered else perm(length, length - j) for j in lost], float
+        )
+    ways = np.ones(min(edits, length) + 1)
+    # A letter may also be deleted and one put in elsewhere; but not at the same or the next place,
+    # which is a substitution or two, nor at an end, which is the next window's site.
+    elsewhere = max(1 - 2 / length, 0) ** 2 if metric.edits == "edits" else 0
+    for moved in range(1, min(edits // 2, length) + 1):
+        for j in range(moved, min(edits - moved, length) + 1):
+            ways[j] += comb(j, moved) * comb(length, moved) * elsewhere**moved
     return ways
 
 
@@ -62,7 +64,7 @@ def evalues(
 
     def fill(start: int, stop: int) -> None:
         means = len(vocabulary.items) * chances(centers.part(start, stop))
-        tails = core.poisson_tails(means, sites[start:stop].astype(np.int64) - 1)
+        tails = core.poisson_surprises(means, sites[start:stop].astype(np.int64) - 1)
         result[start:stop] = len(vocabulary.words) * tails
 
     runtime.over(fill, len(centers), 1 << 15)

@@ -1,11 +1,14 @@
 """A result: which cluster each word is in."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
-from rhonet_cli.runtime import Array
-from rhonet_core import Strings
+from rhonet_cli.runtime import Array, Runtime
+from rhonet_core import Strings, group_by_label
+
+COMMON = 64  # few words occur more often
 
 
 @dataclass
@@ -21,10 +24,17 @@ class Clustering:
         return np.where(labels > 0, self.numbers.take(labels.astype(np.intp) - 1), 0)
 
 
-def by_falling_count(words: Array, counts: Array) -> Array:
+def by_falling_count(words: Array, counts: Array, runtime: Runtime) -> Array:
     """`words`, the commonest first, and otherwise as they came."""
-    own = counts.take(words)
-    top = own.max(initial=0)
-    narrow = (top - own).astype(np.min_scalar_type(top))  # NumPy sorts small types by radix
-    ordered: Array = words.take(np.argsort(narrow, kind="stable"))
-    return ordered
+
+    def sort(start: int, stop: int) -> list[Array]:
+        shortfalls = COMMON - np.minimum(counts.take(words[start:stop]), COMMON)
+        order, bounds = group_by_label(shortfalls.astype(np.uint32), COMMON + 1)
+        return np.split(words[start:stop].take(order), bounds[1:-1])
+
+    if not len(words):
+        return words
+    pieces = list(zip(*runtime.over(sort, len(words), 1 << 17), strict=True))
+    common = np.concatenate(pieces[0])
+    common = common[np.argsort(-counts[common], kind="stable")]
+    return np.concatenate([common, *chain.from_iterable(pieces[1:])])

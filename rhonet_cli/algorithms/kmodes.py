@@ -74,7 +74,9 @@ def _cao(steps: _Steps, size: int) -> list[int]:
         block = blocks[best]
         if behind := chosen[seen[best] :]:
             distances = steps.ruler.nearest(words.take(block), words.take(behind))[1]
-            gaps[best] = np.where(np.isin(block, behind), -1, np.minimum(gaps[best], distances))
+            gaps[best] = np.where(
+                (block[:, None] == behind).any(axis=1), -1, np.minimum(gaps[best], distances)
+            )
             seen[best], scores[best] = len(chosen), (densities[block] * gaps[best]).max()
         else:
             chosen.append(int(block[(densities[block] * gaps[best]).argmax()]))

@@ -1,5 +1,6 @@
 """The balls of the words that remain, whether their pairs are stored or must be searched again."""
 
+import gc
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +16,7 @@ from rhonet_cli.runtime import Array, Runtime
 PAIRS_PER_WORD, PAIRS_IN_ANY_CASE = 128, 1 << 24
 BALL_BYTES = 13  # for each word
 # Lists are made for a tier of words at a time: at least, at most, and at most for each word.
-LEAST_LIST_BYTES, LIST_BYTES, LIST_BYTES_PER_WORD = 16 << 20, 256 << 20, 12
+LEAST_LIST_BYTES, LIST_BYTES, LIST_BYTES_PER_WORD = 16 << 20, 384 << 20, 12
 RESURVEY = 0.6  # without stored pairs, weigh all again when this share of the words is left
 
 
@@ -36,9 +37,11 @@ class Neighborhood:
         store = PairStore(most, self._needed + (self.runtime.memory >> 3), self.runtime)
         try:
             find_pairs(self.search, self._remaining, None, store.add, self.runtime)
+            return store
         except TooManyPairs:
-            return None
-        return store
+            del store
+        gc.collect()  # the exception's frames hold the pairs and the index in a cycle
+        return None
 
     @property
     def has_no_pairs(self) -> bool:
@@ -95,9 +98,9 @@ class Neighborhood:
         return max(min(wanted, allowed, 1 << 33), LEAST_LIST_BYTES // 2)
 
     def lists(self, words: Array) -> tuple[Array, Array]:
-        """The neighbors of words[i] are lists[starts[i]:][:balls.degrees[words[i]]]."""
-        balls, starts = self.balls, np.empty(len(words), np.uint32)
-        lists = np.empty(balls.open_lists(words, starts), np.uint32)
+        """The neighbors of words[i] are lists[spans[i, 0] : spans[i, 1]]."""
+        balls, spans = self.balls, np.empty((len(words), 2), np.uint32)
+        lists = np.empty(balls.open_lists(words, spans) + 1, np.uint32)
         stored = self._store is not None
 
         def fill(pairs: Array) -> None:
@@ -108,7 +111,5 @@ class Neighborhood:
         else:
             tier = Side(self._remaining.words, words)
             find_pairs(self.search, tier, self._remaining, fill, self.runtime)
-        self.runtime.over(
-            lambda a, b: balls.close_lists(words[a:b], starts[a:b]), len(words), CHUNK
-        )
-        return starts, lists
+        self.runtime.over(lambda a, b: balls.close_lists(words[a:b], spans[a:b]), len(words), CHUNK)
+        return spans, lists

@@ -34,12 +34,12 @@ def sorted_pairs(vocabulary: Vocabulary, search: Search, runtime: Runtime) -> It
     yield np.zeros((0, 2), np.uint32)
     for start, stop in _runs(degrees, neighborhood.list_bytes()):
         words = (start + np.flatnonzero(degrees[start:stop])).astype(np.uint32)
-        starts, lists = neighborhood.lists(words)
+        spans, lists = neighborhood.lists(words)
 
-        def order(a: int, b: int, block: tuple[Array, ...] = (words, starts, lists)) -> Array:
-            return core.later_neighbors(block[0][a:b], block[1][a:b], degrees, block[2])
+        def order(a: int, b: int, block: tuple[Array, ...] = (words, spans, lists)) -> Array:
+            return core.later_neighbors(block[0][a:b], block[1][a:b], block[2])
 
         parts = runtime.over(order, len(words), len(words) // 16 + 1)
-        del starts, lists, order
+        del spans, lists, order
         while parts:
             yield parts.pop(0)

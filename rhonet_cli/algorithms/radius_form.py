@@ -15,7 +15,7 @@ from rhonet_cli.algorithms.neighbors import Search, Side
 from rhonet_cli.algorithms.vocabulary import CHUNK, Vocabulary
 from rhonet_cli.runtime import Array, Runtime
 
-TIER_WORD_BYTES = 64  # in the tier's arrays and the queue
+TIER_WORD_BYTES = 32  # in the tier's arrays and the queue
 SAMPLE = 1 << 16
 
 Floor = tuple[int, int, int]  # weight, count, word
@@ -79,7 +79,7 @@ def _next_tier(neighborhood: Neighborhood, rule: Rule, runtime: Runtime) -> tupl
     if size > room:  # the sample missed some hubs
         floor = _cut(tier, balls, rule, room)
         tier, _ = _words_above(floor, balls, rule, runtime)
-    return by_falling_count(tier, balls.counts), floor
+    return by_falling_count(tier, balls.counts, runtime), floor
 
 
 def _peel(neighborhood: Neighborhood, rule: Rule, runtime: Runtime) -> tuple[Array, Array]:
@@ -89,20 +89,25 @@ def _peel(neighborhood: Neighborhood, rule: Rule, runtime: Runtime) -> tuple[Arr
 
     def peel_tier() -> tuple[Array, Floor]:
         tier, floor = _next_tier(neighborhood, rule, runtime)
-        starts, lists = neighborhood.lists(tier)
-        return runtime.call(
+        spans, lists = neighborhood.lists(tier)
+        removed, bounds = runtime.call(
             lambda: core.peel(
                 balls,
                 tier,
-                starts,
+                spans,
                 lists,
                 floor=floor,
                 by_count=rule.order == "count",
                 min_count=rule.min_count,
-                clusters=len(centers),
-                most_clusters=most,
+                most_clusters=most - len(centers),
             )
-        ), floor
+        )
+
+        def record(start: int, stop: int) -> None:
+            balls.record_clusters(removed, bounds[start : stop + 1], len(centers) + start + 1)
+
+        runtime.over(record, len(bounds) - 1, CHUNK // 16)
+        return removed.take(bounds[:-1]), floor
 
     with runtime.progress("peeling", unit="cluster") as advance:
         while True:
@@ -122,7 +127,7 @@ def peel_balls(vocabulary: Vocabulary, search: Search, rule: Rule, runtime: Runt
         runtime.require_memory(5 * len(counts), "Clustering these words")
         enough = np.flatnonzero((counts if kept is None else counts[kept]) >= rule.min_count)
         runtime.require_memory(40 * len(enough), "Clustering these words")
-        centers = by_falling_count(enough if kept is None else kept[enough], counts)[
+        centers = by_falling_count(enough if kept is None else kept[enough], counts, runtime)[
             : rule.clusters
         ]
         labels[centers] = np.arange(1, len(centers) + 1, dtype=np.uint32)

@@ -47,14 +47,14 @@ def method_of(entries: Dictionary, method: Method) -> Method:
 
 
 def read_beside(
-    entries: Dictionary, source: InputOptions, runtime: Runtime, **reading: bool
+    entries: Dictionary, source: InputOptions, runtime: Runtime, needs_words: bool = True
 ) -> tuple[Dataset, Strings]:
     """The input as words of the dictionary's kind, and the centers in the same letters."""
     length = entries.centers.length_range()[1]
     if entries.mode == "windows" and source.word_length not in (None, length):
         raise OptionError(f"{entries.name} has words of {length} letters. Leave out -k.")
     dataset = read_dataset(
-        source, runtime, mode=entries.mode, default_word_length=length, **reading
+        source, runtime, mode=entries.mode, default_word_length=length, needs_words=needs_words
     )
     if dataset.alphabet is None:
         return dataset, entries.centers

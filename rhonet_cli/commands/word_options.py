@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import click
-import numpy as np
 
 from rhonet_cli.algorithms.metrics import METRICS, TOLERANCE, Metric
 from rhonet_cli.algorithms.neighbors import Search
@@ -19,7 +18,7 @@ from rhonet_cli.commands.options import (
     performance_option,
     stacked,
 )
-from rhonet_cli.dataset import Dataset
+from rhonet_cli.dataset import Dataset, median_length
 from rhonet_cli.errors import DataError, OptionError
 from rhonet_cli.reports.summary import note_input
 from rhonet_cli.runtime import Runtime
@@ -139,7 +138,7 @@ class Method:
             return abs(self.radius)  # -0 is 0
         if metric.default_radius is None:
             raise OptionError(f"-m {metric.name} has no default radius. Give -r.")
-        if dataset.mode == "records" and np.median(dataset.records.lengths()) > LONG_RECORD:
+        if dataset.mode == "records" and median_length(dataset.records.lengths()) > LONG_RECORD:
             raise OptionError(
                 f"records of median length over {LONG_RECORD} have no default radius. "
                 "Give --identity (such as 0.9) or -r."

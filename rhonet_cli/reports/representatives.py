@@ -29,7 +29,7 @@ class Groups:
         alone = np.flatnonzero(labels == 0)
         labels[alone] = clusters + 1 + np.arange(len(alone))
         records, bounds = core.group_by_label(labels, clusters + 1 + len(alone))
-        starts = np.unique(bounds[:-1][np.diff(bounds) > 0])
+        starts = bounds[:-1][np.diff(bounds) > 0]
         numbers = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(records)))
         follows = result.center_records[result.record_labels[records]] != records
         return cls(records[np.argsort(2 * numbers + follows, kind="stable")], numbers, starts)

@@ -119,7 +119,7 @@ def cheapest_keys(
     gap = shape.second - shape.first
     along = [table[i][min(max(i + gap * i // span, 0), len(table[0]) - 1)] for i in range(span)]
     information = [0.05 - math.log(max(chance, 1e-3)) for chance in along]
-    typical = float(np.median(agreement.diagonal()))
+    typical = sorted(agreement.diagonal().tolist())[min(agreement.shape) // 2]
 
     def cost_of(key: Key) -> float:
         alone = shape.symmetric and is_unshifted(key)
@@ -142,13 +142,19 @@ def cheapest_keys(
     return best
 
 
-def byte_chunks(key: Key, letter_size: int, second: bool) -> Array:
-    """The key's bytes in one word of the pair, as (start, size) runs of at most eight."""
-    chunks = []
+def byte_chunks(key: Key, letter_size: int) -> list[Array]:
+    """The key's bytes in the first word and in the second, as (start, mask) windows of eight."""
+    chunks: list[list[int]] = []  # start, mask, shift
     for start, stop, shift in key:
-        first, last = ((place + shift * second) * letter_size for place in (start, stop))
-        chunks += [(a, b - a) for a, b in pairwise([*range(first, last, 8), last])]
-    return np.array(chunks, np.int64).reshape(-1, 2)
+        for byte in range(start * letter_size, stop * letter_size):
+            if not chunks or byte >= chunks[-1][0] + 8 or shift != chunks[-1][2]:
+                chunks.append([byte, 0, shift])
+            chunks[-1][1] |= 0xFF << 8 * (byte - chunks[-1][0])
+    chunks += [[0, 0, 0]] * (len(chunks) % 2 if chunks else 2)  # they are hashed two at a time
+    return [
+        np.array([(start + shift * size, mask) for start, mask, shift in chunks], np.uint64)
+        for size in (0, letter_size)
+    ]
 
 
 def first_meeting_terms(keys: list[Key], symmetric: bool) -> list[Array]:

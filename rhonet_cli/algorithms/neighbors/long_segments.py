@@ -62,9 +62,10 @@ class LongSegmentIndex:
         self.cut = ordered.subset(np.arange(skipped, len(ordered)))
         self.queries = ordered if shorter is None else shorter.by_length()
         self.lengths = self.cut.lengths().astype(np.int32)
-        distinct, inverse = np.unique(self.lengths, return_inverse=True)
+        repeats = np.bincount(self.lengths)
+        distinct = np.flatnonzero(repeats)
         edits = [min(search.ruler.most_edits(size, size), size) for size in distinct.tolist()]
-        self.most = np.array(edits, np.int32)[inverse]
+        self.most = np.array(edits, np.int32).repeat(repeats[distinct])
         query_lengths = self.queries.lengths()
         if shorter is None:
             self.firsts = np.maximum(np.arange(1, len(ordered) + 1) - skipped, 0)

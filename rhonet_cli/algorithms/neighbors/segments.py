@@ -128,7 +128,7 @@ def _slices(number: int, sizes: Array, most_entries: int, stripes: int) -> list[
     count = -(-total // most_entries)
     # A part that one bucket has swollen, or that is the whole join, is shared among tasks.
     swollen = np.flatnonzero(
-        entries > 2 * PART_WORDS + 16 * np.median(entries) * (len(entries) > 1)
+        entries > 2 * PART_WORDS + 16 * np.sort(entries)[len(entries) // 2] * (len(entries) > 1)
     )
     even = np.searchsorted(np.cumsum(entries), np.arange(1, count) * total / count)
     cuts = sorted({0, len(entries), *even.tolist(), *swollen.tolist(), *(swollen + 1).tolist()})
@@ -173,7 +173,7 @@ class SegmentIndex:
         for key, terms in zip(keys, first_meeting_terms(keys, shape.symmetric), strict=True):
             alone = shape.symmetric and is_unshifted(key)
             sides = [first.side] if alone else [first.side, second.side]
-            chunks = [byte_chunks(key, letter_size, shifted) for shifted in (False, True)]
+            chunks = byte_chunks(key, letter_size)
             self.joins.append(Join(sides, chunks, terms, limit))
 
     def _signatures(self, runtime: Runtime) -> list[Array]:

@@ -108,6 +108,7 @@ def read_dataset(
     *,
     mode: Mode | None = None,
     default_word_length: int = 9,
+    needs_words: bool = True,
 ) -> Dataset:
     """All the inputs. `mode` overrides the one that they and the options would give."""
     wanted = _requested_mode(options, mode)
@@ -126,7 +127,7 @@ def read_dataset(
     if wanted == "rows":
         raise DataError(f"{inputs.sequence_input} holds sequences, and a table's rows are needed.")
     if (wanted or inputs.sequences.natural_mode()) == "windows":
-        return inputs.sequences.as_windows(options.word_length or default_word_length)
+        return inputs.sequences.as_windows(options.word_length or default_word_length, needs_words)
     return inputs.sequences.as_records()
 
 

@@ -1,6 +1,6 @@
 """rhonet's own tables, also after a user has cut them down or saved them from elsewhere."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from types import MappingProxyType
 
 import numpy as np
@@ -31,11 +31,13 @@ def read_results(
     required: Mapping[str, type],
     optional: Mapping[str, type] = MappingProxyType({}),
     others: type | None = None,
+    lost_header: Callable[[bytes], bytes] | None = None,
 ) -> dict[str, Strings | Array]:
     """Columns by name: `bytes` gives Strings, `int` int64, and `float` float64 with NaN for none.
 
     An optional column that the file lacks is left out. With `others`, the remaining named columns
-    follow in the file's order, as that type.
+    follow in the file's order, as that type. `lost_header` gives the header line that a file's
+    start shows to be missing, if any.
     """
     with open_text(path, "utf-8", runtime) as text:
         refuse_foreign_format(text)
@@ -43,7 +45,7 @@ def read_results(
         refusal = f"{text.name} is not {article} {kind}{' file' if kind.endswith('s') else ''}"
         if looks_like_fasta(text):
             raise DataError(f"{refusal}: it is FASTA. Check the order of the arguments.")
-        table = Table(text, needs_columns=True)
+        table = Table(text, True, lost_header=lost_header(text.head) if lost_header else b"")
         types = {**required, **optional}
         table.find_start(True, list(types), has_comments=False)
         columns = {name: found[0] for name in types if (found := table.columns_named(name))}

@@ -2,7 +2,14 @@
 
 import numpy as np
 
-from rhonet_cli.dataset import MAX_RECORD_LENGTH, MAX_RESIDUES, MAX_TOTAL_COUNT, Dataset, Mode
+from rhonet_cli.dataset import (
+    MAX_RECORD_LENGTH,
+    MAX_RESIDUES,
+    MAX_TOTAL_COUNT,
+    Dataset,
+    Mode,
+    median_length,
+)
 from rhonet_cli.errors import DataError
 from rhonet_cli.files.reading.fasta import fasta_batches
 from rhonet_cli.files.reading.growing import GrowingStrings
@@ -23,13 +30,6 @@ PEPTIDE_LENGTH = 20  # FASTA with a lower median length holds peptides
 SHORTEST_BESIDE_NA = 5  # among sequences of this median length, NA is no dipeptide
 NUCLEOTIDE_SAMPLE = 1 << 16
 FEWEST_NUCLEOTIDES = 200
-
-
-def _median(lengths: Array) -> float:
-    """Of the lengths above zero. np.median would import numpy.ma, which takes longer."""
-    lengths = lengths[lengths > 0]
-    middle = [(len(lengths) - 1) // 2, len(lengths) // 2]
-    return float(np.partition(lengths, middle)[middle].mean()) if len(lengths) else 0
 
 
 class SequenceReader:
@@ -58,7 +58,7 @@ class SequenceReader:
             self.records.add(ids, self._add(sequences))
 
     def read_column(self, table: Table, roles: Roles, column: int) -> None:
-        na_is_missing = _median(table.sample.texts(column).sizes()) >= SHORTEST_BESIDE_NA
+        na_is_missing = median_length(table.sample.texts(column).sizes()) >= SHORTEST_BESIDE_NA
         for rows in table.blocks():
             cells = rows.texts(column)
             sequences, invalid = respell_sequences(cells, SEQUENCE_SPELLING)
@@ -80,7 +80,7 @@ class SequenceReader:
         self._warn_of_nucleotides()
 
     def natural_mode(self) -> Mode:
-        is_long = self._has_fasta and _median(self.sequences.sizes()) >= PEPTIDE_LENGTH
+        is_long = self._has_fasta and median_length(self.sequences.sizes()) >= PEPTIDE_LENGTH
         return "windows" if is_long else "records"
 
     def _warn_of_nucleotides(self) -> None:
@@ -116,11 +116,11 @@ class SequenceReader:
             trim_sequences(self.sequences, self.records.invalid, drop_stops=False)
         return self._dataset("records", self.records.invalid)
 
-    def as_windows(self, word_length: int) -> Dataset:
+    def as_windows(self, word_length: int, needs_words: bool) -> Dataset:
         dataset, records = self.as_typed(), self.records
         dataset.mode, dataset.word_length = "windows", word_length
         lengths = self.sequences.sizes()
-        if lengths.max() < word_length:
+        if needs_words and lengths.max() < word_length:
             raise DataError(
                 f"{records.name}: no record is as long as a word of {word_length} letters; the "
                 f"longest has {lengths.max()}. Give --whole, or a smaller -k."

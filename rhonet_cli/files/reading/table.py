@@ -48,10 +48,16 @@ class Rows:
 class Table:
     """Opening one finds its layout; `find_start` must follow before the rows are read."""
 
-    def __init__(self, text: Text, needs_columns: bool = False, is_list: bool = False) -> None:
+    def __init__(
+        self,
+        text: Text,
+        needs_columns: bool = False,
+        is_list: bool = False,
+        lost_header: bytes = b"",
+    ) -> None:
         self.text = text
         self.names: list[str] = []  # none without a header
-        self._head, first_line = text.head, 1
+        self._head, first_line = lost_header + text.head, 0 if lost_header else 1
         if declared := layout.DELIMITER_LINE.match(text.head):
             self._head, first_line = text.head[declared.end() :], 2
             delimiter = declared[1][0]
