@@ -1,0 +1,1 @@
+"""Pearson k-medians and k-means, after Bhavya T."""
