@@ -1,0 +1,176 @@
+"""rhonet kmedians against Bio.Cluster and scikit-learn."""
+
+import os
+import time
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.harness import THREADS, WORK, Run, agree, peer, report, rhonet
+from rhonet_cli.algorithms.kmedians.fitting import Settings, run_from
+from rhonet_cli.algorithms.kmedians.profiles import Profiles, standardize
+from rhonet_cli.files.reading import InputOptions, read_profiles
+from rhonet_cli.runtime import Runtime
+
+SHAPES = [(50_000, 100, 100), (200_000, 20, 20), (10_000, 1000, 50)]  # rows, columns, clusters
+MOST_ITERATIONS = 30
+
+
+def planted(count, width, clusters, overlap=1.0):
+    """Gaussian groups. The noise grows with the width, so that they overlap alike at any width."""
+    random = np.random.default_rng([count, width, clusters])
+    means = random.normal(size=(clusters, width))
+    noise = overlap * (width / 25) ** 0.25 * random.normal(size=(count, width))
+    return (means[random.integers(clusters, size=count)] + noise).round(3)
+
+
+def table_file(count, width, clusters):
+    path = WORK / f"planted-{count}x{width}-{clusters}.tsv"
+    if not path.exists():
+        WORK.mkdir(parents=True, exist_ok=True)
+        draft = path.with_suffix(".draft")
+        np.savetxt(
+            draft,
+            np.column_stack([np.arange(count), planted(count, width, clusters)]),
+            fmt="gene%d" + "\t%.3f" * width,
+            header="\t".join(["id", *(f"sample{column}" for column in range(width))]),
+            comments="",
+        )
+        draft.rename(path)
+    return path
+
+
+def profiles_of(values):
+    with Runtime(THREADS, quiet=True) as runtime:
+        return standardize(values.copy(), "none", runtime).rows
+
+
+def spellman():
+    """The usable rows of Spellman's table, with NaN where missing, or None without RHONET_DATA."""
+    path = Path(os.environ.get("RHONET_DATA", ""), "spellman.tsv.gz")
+    if not path.exists():
+        return path, None
+    with Runtime(THREADS, quiet=True) as runtime:
+        values = read_profiles(InputOptions((str(path),)), runtime).values
+        return path, values[standardize(values.copy(), "none", runtime).usable]
+
+
+def summed_distance(rows, labels):
+    """Of any labelling, with z of each cluster's median profile as its center."""
+    clusters = [rows[labels == label] for label in np.unique(labels)]
+    centers = profiles_of(np.array([np.median(members, axis=0) for members in clusters]))
+    return sum((1 - part @ center).sum() for part, center in zip(clusters, centers, strict=True))
+
+
+def our_summed_distance(rows, *arguments):
+    labels_file = WORK / "kmedians.tsv"
+    run = rhonet("kmedians", *arguments, "-o", labels_file)
+    labels = np.loadtxt(labels_file, int, skiprows=1, usecols=1, delimiter="\t")
+    return run, summed_distance(rows, labels[labels > 0])
+
+
+def timed_kcluster(values, clusters):
+    from Bio.Cluster import kcluster
+
+    present = ~np.isnan(values)
+    filled, mask = np.where(present, values, 0), present.astype(np.intc)
+    start = time.perf_counter()
+    labels = kcluster(filled, clusters, mask, npass=1, method="m", dist="c")[0]
+    return time.perf_counter() - start, summed_distance(profiles_of(values), labels)
+
+
+def kcluster_planted(*shape):
+    count, width, clusters = map(int, shape)
+    return timed_kcluster(planted(count, width, clusters), clusters)
+
+
+def kcluster_spellman(clusters):
+    """Ten passes, each scored, so the peer is credited with its best by our measure."""
+    values = spellman()[1]
+    seconds, sums = zip(*(timed_kcluster(values, int(clusters)) for _ in range(10)), strict=True)
+    return sum(seconds), min(sums)
+
+
+def fastest(fit, repeats=5):
+    """The least time of several calls, and what the last returned."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        result = fit()
+        times.append(time.perf_counter() - start)
+    return min(times), result
+
+
+def our_k_means(*numbers):
+    count, width, clusters, iterations = map(int, numbers)
+    rows = profiles_of(planted(count, width, clusters))
+    settings = Settings(clusters, "mean", max_iterations=iterations)
+    with Runtime(THREADS, quiet=True) as runtime:
+        return fastest(
+            lambda: (
+                run_from(rows[:clusters], Profiles(rows, runtime), settings, runtime).fit.iterations
+            )
+        )
+
+
+def their_k_means(algorithm, *numbers):
+    from sklearn.cluster import KMeans
+
+    count, width, clusters, iterations = map(int, numbers)
+    rows = profiles_of(planted(count, width, clusters))
+    model = KMeans(clusters, init=rows[:clusters], max_iter=iterations, tol=0, algorithm=algorithm)
+    return fastest(lambda: model.fit(rows).n_iter_)
+
+
+def compare_medians(count, width, clusters):
+    rows = profiles_of(planted(count, width, clusters))
+    ours, total = our_summed_distance(rows, table_file(count, width, clusters), "-K", clusters)
+    theirs = peer(kcluster_planted, count, width, clusters)
+    note = f"summed distance {total:,.0f} against {float(theirs.output):,.0f}"
+    work = f"k-medians, {count:,} × {width:,}, K = {clusters}, whole process"
+    report(work, ours, "kcluster alone", Run(theirs.seconds), faster=20, note=note)
+
+
+def compare_means(count, width, clusters):
+    """scikit-learn does not rescale its centers, so the two may converge at different steps."""
+    shape = (count, width, clusters)
+    iterations = MOST_ITERATIONS
+    while True:
+        ours = peer(our_k_means, *shape, iterations)
+        theirs = {
+            name: peer(their_k_means, name, *shape, iterations) for name in ("lloyd", "elkan")
+        }
+        fewest = min(int(run.output) for run in (ours, *theirs.values()))
+        if fewest == iterations:
+            break
+        iterations = fewest
+    name = min(theirs, key=lambda name: theirs[name].seconds)
+    agree("iterations", ours.output, theirs[name].output)
+    work = f"k-means, {count:,} × {width:,}, K = {clusters}, the fit"
+    note = f"{iterations} iterations"
+    report(work, Run(ours.seconds), f"scikit-learn {name}", Run(theirs[name].seconds), 2, note=note)
+
+
+def compare_quality(path, values, clusters):
+    ours, total = our_summed_distance(profiles_of(values), path, "-K", clusters)
+    theirs = peer(kcluster_spellman, clusters)
+    best = float(theirs.output)
+    note = (
+        f"summed distance {total:,.1f} against {best:,.1f}: {'met' if total <= best else 'MISSED'}"
+    )
+    work = f"k-medians, Spellman, K = {clusters}"
+    report(work, ours, "ten kcluster passes", Run(theirs.seconds), note=note)
+
+
+def main():
+    for shape in SHAPES:
+        compare_medians(*shape)
+        compare_means(*shape)
+    path, values = spellman()
+    if values is not None:
+        for clusters in (10, 50):
+            compare_quality(path, values, clusters)
+
+
+if __name__ == "__main__":
+    main()
