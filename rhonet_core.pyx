@@ -6,7 +6,7 @@ Each function works on a range of its arrays and releases the GIL. Python owns t
 and errors. The parts share one namespace, and each may use those above it.
 """
 
-from libc.math cimport INFINITY, M_PI, NAN, exp, fabs, isnan, log, sqrt
+from libc.math cimport INFINITY, M_PI, NAN, exp, fabs, isnan, log, rint, sqrt
 from libc.stdint cimport (
     int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t, INT64_MAX, UINT32_MAX,
 )
@@ -26,6 +26,7 @@ include "core/words/counting.pxi"
 
 include "core/distance/lanes.pxi"
 include "core/distance/kernels.pxi"
+include "core/distance/sweep.pxi"
 include "core/distance/ruler.pxi"
 
 include "core/neighbors/verifier.pxi"

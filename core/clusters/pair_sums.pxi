@@ -42,7 +42,7 @@ def sum_by_labels(const double[:, ::1] products, const uint32_t[:, :] row_labels
                   const uint32_t[:, :] column_labels):
     """For each clustering, the sums of the products within and between clusters, without cluster 0.
 
-    The block has at most 256 columns, and labels[clustering] is contiguous.
+    The block has at most 512 columns, and labels[clustering] is contiguous.
     """
     result = np.empty((len(row_labels), 2))
     cdef double[:, ::1] out = result

@@ -22,8 +22,8 @@ cdef struct Measure:
     Kernel kernel
     Scale scale
     double radius  # a distance above this may come out too high
-    # COLUMN_TABLES: letters x and y in a column add shares[places[column][x][0] +
-    # places[column][y][1] + (x == y)] to a numerator and a denominator.
+    # COLUMN_TABLES: letters x and y in a column add shares[places[column][y][0] +
+    # places[column][x][1] + (x == y)] to a numerator and a denominator.
     const int32_t* places
     const double* shares
     int64_t letter_count
@@ -33,6 +33,7 @@ cdef struct Comparison:
     Batch* patterns
     Batch* texts  # one for each pattern, or one for all
     void* state
+    bint scores_suffice
     int32_t[LANES] scores
     double[LANES] distances
 
@@ -58,11 +59,11 @@ cdef inline void step_edits(lane_t* state, const lane_t* equal, lane_t* carries,
             gain_in, loss_in = carries[lane] ^ 1, carries[LANES + lane]
         down, same = equal[lane] | falls, equal[lane] | loss_in
         across = (<lane_t>((same & rises) + rises) ^ rises) | same
-        gains, losses = falls | ~(across | rises), rises & across
+        gains, losses = falls | flipped(<lane_t>(across | rises)), rises & across
         if lane_t is uint32_t:
             carries[lane], carries[LANES + lane] = (gains >> 31) ^ 1, losses >> 31
         gains, losses = <lane_t>(gains + gains) | gain_in, <lane_t>(losses + losses) | loss_in
-        state[lane], state[LANES + lane] = losses | ~(down | gains), gains & down
+        state[lane], state[LANES + lane] = losses | flipped(<lane_t>(down | gains)), gains & down
 
 
 cdef inline void step_subsequence(lane_t* unmatched, const lane_t* equal, lane_t* carries,
@@ -102,10 +103,11 @@ cdef inline void align_bits(Comparison* job, lane_t* states) noexcept nogil:
 
     A block outside the band keeps its state, which can only raise a score that is already too high.
     """
-    cdef const Batch* patterns = job.patterns
+    cdef Batch* patterns = job.patterns
     cdef const Batch* texts = job.texts
     cdef Kernel kernel = job.measure.kernel
-    cdef lane_t[LANES] equal
+    cdef lane_t[LANES] flags
+    cdef const lane_t* equal
     cdef lane_t[2 * LANES] carries, saved
     cdef lane_t* state
     cdef lane_t ended
@@ -132,7 +134,7 @@ cdef inline void align_bits(Comparison* job, lane_t* states) noexcept nogil:
             if column >= texts.shortest:
                 for lane in range(lanes):
                     saved[lane], saved[LANES + lane] = state[lane], state[LANES + lane]
-            match_letter(equal, patterns, block, texts, column, lanes)
+            equal = match_letter(flags, patterns, block, texts, column, lanes)
             if kernel == EDITS:
                 step_edits(state, equal, carries, lanes)
             elif kernel == SUBSEQUENCE:
@@ -144,34 +146,31 @@ cdef inline void align_bits(Comparison* job, lane_t* states) noexcept nogil:
                     ended = all_if(states, column >= texts.lengths[lane])
                     state[lane] ^= (state[lane] ^ saved[lane]) & ended
                     state[LANES + lane] ^= (state[LANES + lane] ^ saved[LANES + lane]) & ended
-    start_scores(job, lanes)
+    if texts.count == 1:
+        for lane in range(lanes):
+            job.scores[lane] = texts.longest
+    else:
+        memcpy(job.scores, texts.lengths, lanes * sizeof(int32_t))
     for block in range(blocks):
         add_scores(job, states + block * 2 * LANES, block, lanes)
 
 
-cdef inline void start_scores(Comparison* job, int lanes) noexcept nogil:
-    cdef int lane, length = job.texts.lengths[0]
-    cdef int32_t pattern_share = 0 if job.measure.kernel == EDITS else -1
-    if job.texts.count == 1:
-        for lane in range(lanes):
-            job.scores[lane] = length - (job.patterns.lengths[lane] & pattern_share)
-    else:
-        for lane in range(lanes):
-            job.scores[lane] = job.texts.lengths[lane] - (job.patterns.lengths[lane] & pattern_share)
-
-
 cdef inline void add_scores(Comparison* job, const lane_t* state, int block,
                             int lanes) noexcept nogil:
+    """From the text's length, each row of the last column goes up, down or neither."""
     cdef const lane_t* valid = block_of(job.patterns, <lane_t*>state, block)
+    cdef lane_t ups, downs
+    cdef int32_t first = -(block == 0)
     cdef int lane
     valid += job.patterns.plane_count * LANES
     if job.measure.kernel == EDITS:
         for lane in range(lanes):
-            job.scores[lane] += <int16_t>(ones_in(<lane_t>(state[lane] & valid[lane]))
-                                          - ones_in(<lane_t>(state[LANES + lane] & valid[lane])))
+            ups, downs = state[lane] & valid[lane], state[LANES + lane] & valid[lane]
+            job.scores[lane] += <int16_t>(ones_in(ups) - ones_in(downs))
     else:
         for lane in range(lanes):
-            job.scores[lane] += 2 * ones_in(<lane_t>(state[lane] & valid[lane]))
+            ups = ones_in(<lane_t>(state[lane] & valid[lane]))
+            job.scores[lane] += 2 * ups - (job.patterns.lengths[lane] & first)
 
 
 cdef inline void count_mismatches(Comparison* job, lane_t* kind) noexcept nogil:
@@ -187,74 +186,97 @@ cdef inline void count_mismatches(Comparison* job, lane_t* kind) noexcept nogil:
             job.scores[lane] += ones_in(<lane_t>(differing[lane] & valid[lane]))
 
 
+cdef inline lane_t least(lane_t one, lane_t other) noexcept nogil:
+    return one if one < other else other
+
+
 cdef inline void align_cells(Comparison* job, lane_t* cells) noexcept nogil:
-    """The kernels that fill their table cell by cell, keeping two columns: cells[row][2][lane]."""
-    cdef const Batch* patterns = job.patterns
+    """The kernels that fill their table cell by cell, keeping two columns: cells[2][row][lane]."""
+    cdef Batch* patterns = job.patterns
     cdef const Batch* texts = job.texts
     cdef bint warping = job.measure.kernel == WARPING
-    cdef lane_t[LANES] equal, best
+    cdef lane_t[LANES] flags, best
+    cdef const lane_t* equal = NULL
     cdef lane_t* new
     cdef lane_t* old
-    cdef const lane_t* valid
-    cdef lane_t bit, cell, border = <lane_t>-1 >> 2 if warping else 0
+    cdef const lane_t* valid = NULL
+    cdef lane_t bit, cell, diagonal, left, up, border = <lane_t>-1 >> 2 if warping else 0
     cdef int lane, column, row, lanes = whole_vectors(cells, patterns.count)
+    cdef int64_t half = (patterns.longest + 1) * LANES
     for row in range(2 * patterns.longest + 2):
         for lane in range(lanes):
             cells[row * LANES + lane] = border
     for lane in range(lanes):
-        best[lane] = cells[LANES + lane] = 0
+        best[lane] = cells[half + lane] = 0
     for column in range(texts.longest):
-        new, old = cells + (column & 1) * LANES, cells + (~column & 1) * LANES
+        new, old = cells + (column & 1) * half, cells + (~column & 1) * half
         for lane in range(lanes):
             new[lane] = border
         for row in range(patterns.longest):
             if row % BLOCK == 0:
-                match_letter(equal, patterns, row // BLOCK, texts, column, lanes)
+                equal = match_letter(flags, patterns, row // BLOCK, texts, column, lanes)
                 valid = block_of(patterns, cells, row // BLOCK) + patterns.plane_count * LANES
-                for lane in range(lanes):
-                    equal[lane] &= valid[lane]
             bit = 1u << (row % BLOCK)
             if warping:
                 for lane in range(lanes):
-                    cell = min(min(old[lane], old[2 * LANES + lane]), new[lane])
-                    new[2 * LANES + lane] = cell - all_if(cells, not equal[lane] & bit)
+                    diagonal, left, up = old[lane], old[LANES + lane], new[lane]
+                    cell = least(diagonal, left)
+                    cell = least(cell, up)
+                    new[LANES + lane] = <lane_t>(cell + 1) - (<lane_t>(equal[lane] & bit) != 0)
             else:
                 for lane in range(lanes):
-                    cell = <lane_t>(old[lane] + 1) & ~all_if(cells, not equal[lane] & bit)
-                    new[2 * LANES + lane], best[lane] = cell, max(best[lane], cell)
-            new, old = new + 2 * LANES, old + 2 * LANES
+                    cell = <lane_t>(old[lane] + 1) & all_if(cells, <lane_t>(equal[lane] & valid[lane] & bit) != 0)
+                    new[LANES + lane], best[lane] = cell, max(best[lane], cell)
+            new, old = new + LANES, old + LANES
         if column + 1 >= texts.shortest:
             for lane in range(patterns.count):
                 if column + 1 == text_length(texts, lane):
                     row = patterns.lengths[lane]
-                    job.scores[lane] = (cells[(2 * row + (column & 1)) * LANES + lane] if warping
+                    job.scores[lane] = (cells[(column & 1) * half + row * LANES + lane] if warping
                                         else row + column + 1 - 2 * best[lane])
+
+
+cdef inline const double* column_share(const Measure* measure, int64_t column, uint32_t x,
+                                       uint32_t y) noexcept nogil:
+    cdef const int32_t* places = measure.places + 2 * column * measure.letter_count
+    return measure.shares + 2 * <int64_t>(places[2 * <size_t>y] + places[2 * <size_t>x + 1] + (x == y))
 
 
 cdef inline void look_up_columns(Comparison* job) noexcept nogil:
     """1 - numerator / denominator, each summed over the columns; 0 for equal words."""
-    cdef StringsView patterns = job.patterns.words[0], texts = job.texts.words[0]
-    cdef const uint8_t* pattern
-    cdef const uint8_t* text
-    cdef const int32_t* places
+    cdef StringsView words = job.patterns.words[0]
+    cdef const uint8_t* patterns[LANES]
+    cdef const uint8_t* texts[LANES]
     cdef const double* share
-    cdef double numerator, denominator
-    cdef uint32_t x, y, differing, mask = low_bits(patterns.bits)
-    cdef int lane, column
-    for lane in range(job.patterns.count):
-        pattern = string_at(&patterns, job.patterns.ids[lane])
-        text = string_at(&texts, job.texts.ids[lane if job.texts.count > 1 else 0])
-        places, numerator, denominator, differing = job.measure.places, 0, 0, 0
-        for column in range(job.patterns.longest):
-            x, y = letter_at(&patterns, pattern, column) & mask, letter_at(&patterns, text, column) & mask
-            share = job.measure.shares + 2 * <int64_t>(places[2 * x] + places[2 * y + 1] + (x == y))
-            numerator += share[0]
-            denominator += share[1]
-            differing |= x ^ y
-            places += 2 * job.measure.letter_count
-        # Rounded, so that the order of a sum does not break a tie.
-        numerator = 1 - numerator / denominator if differing and denominator else 0
-        job.distances[lane] = <int64_t>(numerator * 1e12 + 0.5) / 1e12
+    cdef double[32][2] by_letter
+    cdef double[LANES][2] sums
+    cdef uint32_t x, y, mask = low_bits(words.bits)
+    cdef int lane, column, count = job.patterns.count, size = size_at(&words, 0)
+    cdef bint shared = job.texts.count == 1
+    for lane in range(count):
+        patterns[lane] = string_at(&words, job.patterns.ids[lane])
+        texts[lane] = string_at(job.texts.words, job.texts.ids[0 if shared else lane])
+        sums[lane][0] = sums[lane][1] = 0
+    for column in range(job.patterns.longest):
+        if shared and words.bits == 5:
+            for x in range(32):
+                memcpy(by_letter[x], column_share(&job.measure, column, x, texts[0][column] & 31), 16)
+            for lane in range(count):
+                x = patterns[lane][column] & 31
+                sums[lane][0] += by_letter[x][0]
+                sums[lane][1] += by_letter[x][1]
+        else:
+            for lane in range(count):
+                x, y = letter_at(&words, patterns[lane], column), letter_at(&words, texts[lane], column)
+                share = column_share(&job.measure, column, x & mask, y & mask)
+                sums[lane][0] += share[0]
+                sums[lane][1] += share[1]
+    for lane in range(count):  # to 12 places, so that the order of a sum does not break a tie
+        job.distances[lane] = rint((1 - sums[lane][0] / sums[lane][1]) * 1e12) / 1e12 + 0.0
+    for lane in range(count):
+        if not sums[lane][1] or (not (load8(patterns[lane]) ^ load8(texts[lane])) & low_bits(8 * size)
+                                 and not memcmp(patterns[lane], texts[lane], size)):
+            job.distances[lane] = 0
 
 
 cdef inline void scale_scores(Comparison* job) noexcept nogil:
@@ -307,4 +329,5 @@ cdef inline void compare "compare"(void* comparison, int instructions) noexcept 
         score_lanes(job, <uint16_t*>job.state)
     else:
         score_lanes(job, <uint32_t*>job.state)
-    scale_scores(job)
+    if not job.scores_suffice:
+        scale_scores(job)

@@ -8,7 +8,7 @@
 # So five XORs compare one letter with a whole block, for any pairing of words and without a table.
 
 cdef enum:
-    LANES = 256
+    LANES = 512
     NARROW = 16
     BLOCK = 32
 
@@ -19,6 +19,8 @@ ctypedef fused lane_t:
 cdef struct Batch:
     const StringsView* words
     void* planes
+    void* matches  # [letter][lane]: where the first block holds each letter, once asked for
+    uint32_t known_matches
     int plane_count  # a multiple of five
     bint narrow
     int count
@@ -35,6 +37,7 @@ cdef Batch* new_batch(list memory, Strings words, int64_t longest) except NULL:
     batch.words = &words.view
     batch.plane_count = (words.view.bits + 4) // 5 * 5
     batch.planes = reserve(memory, (longest // BLOCK + 1) * (batch.plane_count + 1) * LANES * 4)
+    batch.matches = reserve(memory, 32 * LANES * 4)
     return batch
 
 
@@ -106,7 +109,7 @@ cdef inline void load_planes "load_planes"(void* job, int instructions) noexcept
 
 
 cdef inline void load_batch(Batch* batch, bint narrow) noexcept nogil:
-    batch.narrow = narrow
+    batch.narrow, batch.known_matches = narrow, 0
     run_load_planes(batch)
 
 
@@ -129,6 +132,11 @@ cdef inline int whole_vectors(lane_t* kind, int count) noexcept nogil:
 
 cdef inline lane_t all_if(lane_t* kind, bint condition) noexcept nogil:
     return <lane_t>-1 if condition else <lane_t>0
+
+
+cdef inline lane_t flipped(lane_t bits) noexcept nogil:
+    """Not `~bits`, for which gcc widens narrow lanes to 32 bits and back."""
+    return <lane_t>-1 - bits
 
 
 cdef inline lane_t ones_in(lane_t bits) noexcept nogil:
@@ -156,14 +164,23 @@ cdef inline void match_five(lane_t* equal, const lane_t* pattern, const lane_t* 
         equal[lane] = same if first else same & equal[lane]
 
 
-cdef inline void match_letter(lane_t* equal, const Batch* patterns, int block, const Batch* texts,
-                              int column, int lanes) noexcept nogil:
-    """Flag where each pattern's block holds its text's letter `column`. One text serves all."""
+cdef inline const lane_t* match_letter(lane_t* equal, Batch* patterns, int block, const Batch* texts,
+                                       int column, int lanes) noexcept nogil:
+    """Flag where each pattern's block holds its text's letter `column`.
+
+    One text serves all the patterns, and then the flags are kept for the next text.
+    """
     cdef const lane_t* pattern = block_of(patterns, equal, block)
     cdef const lane_t* text = block_of(texts, equal, column // BLOCK)
     cdef lane_t bit = 1u << (column % BLOCK)
-    cdef int plane
+    cdef int plane, letter
     if texts.count == 1:
+        if patterns.plane_count == 5 and block == 0:
+            letter = string_at(texts.words, texts.ids[0])[column] & 31
+            equal = <lane_t*>patterns.matches + letter * LANES
+            if patterns.known_matches >> letter & 1:
+                return equal
+            patterns.known_matches |= 1u << letter
         match_five(equal, pattern, text, bit, True, True, lanes)
     else:
         match_five(equal, pattern, text, bit, False, True, lanes)
@@ -173,6 +190,7 @@ cdef inline void match_letter(lane_t* equal, const Batch* patterns, int block, c
             match_five(equal, pattern, text, bit, True, False, lanes)
         else:
             match_five(equal, pattern, text, bit, False, False, lanes)
+    return equal
 
 
 cdef inline void mismatch_diagonal(lane_t* differing, const Batch* patterns, int block,

@@ -55,6 +55,10 @@ cdef class Ruler:
         job.state = reserve(memory, rows * 2 * LANES * sizeof(uint32_t))
         return job
 
+    cdef Sweep sweep(self, list memory, Strings patterns, Strings texts) except *:
+        cdef bint narrow = max(patterns.length_range()[1], texts.length_range()[1]) <= NARROW
+        return Sweep(self.prepare(memory, patterns, texts), narrow, NULL, NULL, NULL)
+
     def paired(self, Strings ones, one_ids, Strings others, other_ids):
         """The distance from ones[one_ids[i]] to others[other_ids[i]], for each i."""
         cdef const uint32_t[::1] left = checked_ids(one_ids, ones), right = checked_ids(other_ids, others)
@@ -79,21 +83,15 @@ cdef class Ruler:
     def fill_matrix(self, Strings rows, Strings columns, distance_t[:, ::1] out):
         """out[i, j] = the distance from rows[i] to columns[j]. Bytes suit small whole distances."""
         cdef list memory = []
-        cdef Comparison* job = self.prepare(memory, columns, rows)
-        cdef bint narrow = max(rows.length_range()[1], columns.length_range()[1]) <= NARROW
-        cdef int64_t start = 0, row
-        cdef int count
+        cdef Sweep sweep = self.sweep(memory, columns, rows)
         if out.shape[0] != len(rows) or out.shape[1] != len(columns):
             raise ValueError("the matrix does not fit the words")
+        if distance_t is double:
+            sweep.distances = &out[0, 0]
+        else:
+            sweep.scores = &out[0, 0]
         with nogil:
-            while start < columns.view.count:
-                count = min(columns.view.count - start, LANES)
-                load_range(job.patterns, start, count, narrow)
-                for row in range(rows.view.count):
-                    load_range(job.texts, row, 1, narrow)
-                    run_compare(job)
-                    store_distances(job, &out[row, start], count)
-                start += count
+            run_sweep(&sweep)
 
     def matrix(self, Strings rows, Strings columns):
         out = np.empty((len(rows), len(columns)))
@@ -103,15 +101,13 @@ cdef class Ruler:
     def nearest(self, Strings words, Strings centers):
         """Each word's nearest center, the first on ties, and its distance."""
         cdef list memory = []
-        cdef Nearest search
-        search.job = self.prepare(memory, words, centers)
-        search.narrow = max(words.length_range()[1], centers.length_range()[1]) <= NARROW
+        cdef Sweep sweep = self.sweep(memory, words, centers)
         labels, distances = np.zeros(len(words), np.uint32), np.full(len(words), np.inf)
         cdef uint32_t[::1] label_view = labels
         cdef double[::1] distance_view = distances
-        search.labels, search.distances = &label_view[0], &distance_view[0]
+        sweep.labels, sweep.distances = &label_view[0], &distance_view[0]
         with nogil:
-            run_find_nearest(&search)
+            run_sweep(&sweep)
         return labels, distances
 
 
@@ -122,15 +118,6 @@ cdef checked_ids(ids, Strings words):
     return np.ascontiguousarray(ids, np.uint32)
 
 
-cdef inline void store_distances(const Comparison* job, distance_t* out, int count) noexcept nogil:
-    cdef int lane
-    if distance_t is double:
-        memcpy(out, job.distances, count * sizeof(double))
-    else:
-        for lane in range(count):
-            out[lane] = job.scores[lane]
-
-
 cdef inline void compare_pairs(Comparison* job, int count) noexcept nogil:
     """Compare the words whose ids stand in the same lanes of the two batches."""
     size_batch(job.patterns, count)
@@ -139,38 +126,3 @@ cdef inline void compare_pairs(Comparison* job, int count) noexcept nogil:
     load_batch(job.patterns, narrow)
     load_batch(job.texts, narrow)
     run_compare(job)
-
-
-cdef struct Nearest:
-    Comparison* job
-    bint narrow
-    uint32_t* labels
-    double* distances
-
-
-cdef extern from * nogil:
-    "PER_INSTRUCTION_SET(find_nearest)"
-    void run_find_nearest "find_nearest_dispatch"(void* search)
-
-
-cdef inline void find_nearest "find_nearest"(void* task, int instructions) noexcept nogil:
-    cdef Nearest* search = <Nearest*>task
-    cdef Comparison* job = search.job
-    cdef double[LANES] least
-    cdef int64_t[LANES] best
-    cdef int64_t center, start = 0, total = job.patterns.words.count
-    cdef int lane, count
-    while start < total:
-        count = min(total - start, LANES)
-        load_range(job.patterns, start, count, search.narrow)
-        for lane in range(LANES):
-            least[lane], best[lane] = INFINITY, 0
-        for center in range(job.texts.words.count):
-            load_range(job.texts, center, 1, search.narrow)
-            run_compare(job)
-            for lane in range(LANES):
-                best[lane] += (center - best[lane]) & -<int64_t>(job.distances[lane] < least[lane])
-                least[lane] = min(least[lane], job.distances[lane])
-        for lane in range(count):
-            search.labels[start + lane], search.distances[start + lane] = best[lane], least[lane]
-        start += count

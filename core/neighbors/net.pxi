@@ -2,10 +2,12 @@
 
 cdef enum:
     LETTER_ROWS = 32  # letters that agree in five bits share a row, which keeps the bound true
-    TILE_BATCHES = 4
+    TILE_BATCHES = 2
     TILE = TILE_BATCHES * LANES
     TILE_FLAG_WORDS = 16  # of 64 bits
-    CROWDED = 40  # survivors in a batch at which measuring all of its lanes costs less
+    BATCH_FLAG_WORDS = 8
+    LONGEST_IN_CROWD = 256  # whole batches of longer words take too much memory
+    CROWDED = 80  # survivors in a batch at which measuring all of its lanes costs less
 
 TILE_WORDS = TILE
 LETTER_COUNT = LETTER_ROWS
@@ -73,7 +75,7 @@ cdef struct TileScan:
     int slack  # not by_letters: the most by which neighbors differ in a row
     int shortest
     int longest
-    Comparison* crowd  # for whole batches of the tile
+    Comparison* crowd  # for whole batches of the tile, or NULL
     Batch* batches[TILE_BATCHES]
     bint narrow
 
@@ -137,23 +139,24 @@ cdef inline void measure_survivors(TileScan* scan, uint32_t query, const uint8_t
     cdef uint64_t[TILE_FLAG_WORDS] flags
     cdef uint64_t[LANES] pairs
     cdef uint32_t occupied = 0
-    cdef int i, lane, survivors
+    cdef int i, part, lane, survivors
     cdef Batch* batch
     for i in range(TILE_FLAG_WORDS):
         flags[i] = bit_plane(passed + 64 * i, 0, instructions)
         occupied |= <uint32_t>(flags[i] != 0) << i
-    for i in range(0, TILE_FLAG_WORDS, 4):
-        survivors = (count_bits(flags[i]) + count_bits(flags[i + 1])
-                     + count_bits(flags[i + 2]) + count_bits(flags[i + 3]))
+    for part in range(TILE_BATCHES if scan.crowd else 0):
+        i, survivors = part * BATCH_FLAG_WORDS, 0
+        for lane in range(BATCH_FLAG_WORDS):
+            survivors += count_bits(flags[i + lane])
         if survivors >= CROWDED:
-            batch = scan.crowd.patterns = scan.batches[i * 64 // LANES]
+            batch = scan.crowd.patterns = scan.batches[part]
             load_range(scan.crowd.texts, query, 1, scan.narrow)
             run_compare(scan.crowd)
             for lane in range(LANES):
                 pairs[lane] = batch.ids[lane] | <uint64_t>query << 32
             report_neighbors(scan.queue, scan.crowd, passed + 64 * i, pairs, instructions)
             scan.queue.measured -= batch.count - survivors
-            occupied &= ~(15u << i)
+            occupied &= ~(low_bits(BATCH_FLAG_WORDS) << i)
     while occupied:
         i = trailing_zeros(occupied)
         add_candidate(scan.queue, scan.ids[64 * i + trailing_zeros(flags[i])], query)
@@ -219,8 +222,10 @@ def intersect_rows(Ruler ruler, Strings words, ids, rows, Strings queries, query
     scan.by_letters, scan.indels = letters is not None, letters == "indels"
     scan.shortest, scan.longest = words.take(ids).length_range()
     scan.narrow = max(scan.longest, queries.length_range()[1]) <= NARROW
-    scan.crowd = ruler.prepare(verifier.memory, words, queries)
-    for i in range((scan.count + LANES - 1) // LANES):
+    scan.crowd = NULL
+    if scan.longest <= LONGEST_IN_CROWD:
+        scan.crowd = ruler.prepare(verifier.memory, words, queries)
+    for i in range((scan.count + LANES - 1) // LANES if scan.crowd else 0):
         scan.batches[i] = new_batch(verifier.memory, words, scan.longest)
         memcpy(scan.batches[i].ids, scan.ids + i * LANES, 4 * min(scan.count - i * LANES, LANES))
         size_batch(scan.batches[i], min(scan.count - i * LANES, LANES))

@@ -3,7 +3,7 @@
 # A pair is 64 bits: its first word's number in the low half, and its second's in the high half.
 
 cdef enum:
-    CANDIDATES = 4 * LANES
+    CANDIDATES = 2 * LANES
     FOUND = 1 << 17
 
 # Keys, for an index that meets a pair more than once. A key is a run of terms (shift, mask, role),

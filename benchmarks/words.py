@@ -1,0 +1,37 @@
+"""The main job: windows of the UniProt sample."""
+
+import re
+
+from benchmarks import data, peers
+from benchmarks.harness import WORK, agree, peer, report, rhonet
+
+OUT = WORK / "out.tsv"
+
+
+def count_pairs(*arguments: object) -> str:
+    summary = rhonet("pairs", *arguments, "-o", "/dev/null", repeats=1).output
+    return re.findall(r"([\d,]+) pairs\n", summary)[0].replace(",", "")
+
+
+def main() -> None:
+    sample = data.uniprot()
+    for radius in (2, 1):
+        agree("pairs", count_pairs(sample, "-r", radius), peers.symscan_on_sample(radius).output)
+    default, symscan = rhonet("dictionary", sample, "-o", OUT), peers.symscan_on_sample(2)
+    report("`dictionary`", default, "symscan", symscan, faster=10)
+    ours = rhonet("dictionary", sample, "-r", 1, "-o", OUT)
+    report("`dictionary -r 1`", ours, "symscan", peers.symscan_on_sample(1), faster=3)
+    report("`cluster`", rhonet("cluster", sample, "-o", OUT), "symscan", symscan, faster=8)
+    ours, theirs = rhonet("dictionary", sample, "-r", 0, "-o", OUT, repeats=5), peer(peers.counter, sample)
+    agree("repeated words", len(OUT.read_bytes().splitlines()) - 1, int(theirs.output))
+    report("`dictionary -r 0`", ours, "Counter", theirs, faster=10)
+    alone = rhonet("dictionary", sample, "-o", OUT, threads=1)
+    report("`dictionary`, two threads", default, "one thread", alone, faster=1.7)
+    for length, radius in ((9, 2), (30, 6)):
+        words = data.word_list(length, 200_000)
+        options = (words, "-r", radius, "--index", "net")
+        ours, theirs = rhonet("dictionary", *options, "-o", OUT), peer(peers.rapidfuzz_all_pairs, words, radius)
+        agree("pairs", count_pairs(*options), theirs.output)
+        pruned = re.findall(r"[\d.]+% of pairs pruned", ours.output)[0]
+        work = f"`--index net`, 200,000 {length}-mers, radius {radius}"
+        report(work, ours, "rapidfuzz", theirs, faster=30, note=pruned)
