@@ -68,7 +68,9 @@ def swissprot() -> Path:
         tool = program("blastdbcmd", "ncbi-blast+")
         with tempfile.TemporaryDirectory() as folder:
             home = next(_unpack("metastudent-data", folder).rglob("dataset_201401/BPO"))
-            subprocess.run([tool, "-db", home / "goasp.fasta", "-entry", "all", "-out", path], check=True)
+            subprocess.run(
+                [tool, "-db", home / "goasp.fasta", "-entry", "all", "-out", path], check=True
+            )
 
     return cached("swissprot.fasta", make)
 
@@ -94,7 +96,9 @@ def some_proteins(source: Path, share: float, most: int | None = None) -> Path:
 
 def windows(path: str | Path, length: int) -> list[str]:
     """The distinct words, in order of appearance."""
-    found = (text[i : i + length] for _, text in records(path) for i in range(len(text) - length + 1))
+    found = (
+        text[i : i + length] for _, text in records(path) for i in range(len(text) - length + 1)
+    )
     return [word for word in dict.fromkeys(found) if "X" not in word]
 
 

@@ -26,15 +26,22 @@ def main() -> None:
     rows, columns = words.part(0, ROWS), words.part(ROWS, len(words))
     with Runtime(1) as runtime:
         rulers = {name: metric.ruler(words, None, runtime) for name, metric in METRICS.items()}
-    for name, scorer, target in (("levenshtein", distance.Levenshtein, 5), ("lcs", distance.Indel, 4)):
+    for name, scorer, target in (
+        ("levenshtein", distance.Levenshtein, 5),
+        ("lcs", distance.Indel, 4),
+    ):
 
         def ours(name: str = name) -> np.ndarray:
             rulers[name].fill_matrix(rows, columns, matrix := np.empty((ROWS, COLUMNS), np.uint8))
             return matrix
 
-        theirs = partial(process.cdist, texts[:ROWS], texts[ROWS:], scorer=scorer.distance, dtype=np.uint8)
+        theirs = partial(
+            process.cdist, texts[:ROWS], texts[ROWS:], scorer=scorer.distance, dtype=np.uint8
+        )
         agree("differing distances", int((ours() != theirs()).sum()), 0)
         report(f"`{name}`, 9-mers", for_one_pair(ours), "rapidfuzz", for_one_pair(theirs), target)
-    times = {name: for_one_pair(partial(ruler.nearest, columns, rows)) for name, ruler in rulers.items()}
+    times = {
+        name: for_one_pair(partial(ruler.nearest, columns, rows)) for name, ruler in rulers.items()
+    }
     for name in list(METRICS)[3:]:
         report(f"`{name}`, 9-mers", times[name], "`levenshtein`", times["levenshtein"], at_most=10)

@@ -12,18 +12,25 @@ OUT = WORK / "out.tsv"
 
 def iteration_time(*arguments: object) -> Run:
     """What ten more iterations cost, so that reading, the start and writing do not count."""
-    short, long = (rhonet("kmodes", *arguments, "--max-iterations", n, "-o", "/dev/null") for n in (1, 11))
+    short, long = (
+        rhonet("kmodes", *arguments, "--max-iterations", n, "-o", "/dev/null") for n in (1, 11)
+    )
     steps = int(re.findall(r"after (\d+) iteration", long.output)[0])
     return Run((long.seconds - short.seconds) / (steps - 1))
 
 
 def main() -> None:
     words = data.word_list(9, 100_000)
-    ours, theirs = rhonet("kmodes", words, "-K", 50, "-o", OUT), peer(peers.kmodes_package, words, 50)
+    ours, theirs = (
+        rhonet("kmodes", words, "-K", 50, "-o", OUT),
+        peer(peers.kmodes_package, words, 50),
+    )
     cost = int(re.findall(r"cost (\d+)", ours.output)[0])
     note = f"cost {cost / int(theirs.output):.4f} of the peer's"
     report("`kmodes -K 50`, 100,000 9-mers", ours, "kmodes", theirs, faster=60, note=note)
-    whole, tenth = (iteration_time(path, "-K", 256) for path in (data.uniprot(), data.word_list(9, 606_377)))
+    whole, tenth = (
+        iteration_time(path, "-K", 256) for path in (data.uniprot(), data.word_list(9, 606_377))
+    )
     report("`kmodes -K 256`, an iteration", whole, "a tenth of the words", tenth, at_most=12)
     large, small = (
         rhonet("cluster", data.word_list(9, count), "-n", 3, "--density", 0.1, "-K", 10, "-o", OUT)
@@ -38,6 +45,8 @@ def main() -> None:
     for row in settings[::19]:  # every net size, and densities from low to high
         timed.append(peer(peers.numpy_rank_form, mushroom, row["net_size"], row["density"]))
         agree("unclustered rows", round(float(row["unclustered"]) * 8124), int(timed[-1].output))
-    theirs = replace(timed[0], seconds=sum(run.seconds for run in timed) * len(settings) / len(timed))
+    theirs = replace(
+        timed[0], seconds=sum(run.seconds for run in timed) * len(settings) / len(timed)
+    )
     note = f"from {len(timed)} of {len(settings)} settings"
     report("`sweep`, Mushroom", ours, "NumPy", theirs, faster=50, note=note)

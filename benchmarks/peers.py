@@ -102,6 +102,8 @@ def numpy_rank_form(path: str, size: str, density: str) -> tuple[float, int]:
             width = min(window, count)
             ranks = matrix.argsort(axis=1, kind="stable").argsort(axis=1)
             lows = np.clip(ranks - window // 2, 0, count - width)[:, :, None]
-            boxes = (((ranks >= lows[:, i]) & (ranks < lows[:, i] + width)).all(0) for i in range(count))
+            boxes = (
+                ((ranks >= lows[:, i]) & (ranks < lows[:, i] + width)).all(0) for i in range(count)
+            )
             matrix = matrix[:, ~max(boxes, key=np.count_nonzero)]
     return perf_counter() - start, matrix.shape[1]

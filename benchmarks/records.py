@@ -35,7 +35,9 @@ def whole_proteins(name: str, proteins: Path) -> None:
         ours = rhonet("cluster", proteins, "--whole", "--identity", identity, *outputs)
         counts = [f"ours {entries(WORK / 'centers.fasta'):,}"]
         runs = {"CD-HIT": cd_hit(proteins, identity), "linclust": linclust(proteins, identity)}
-        counts += [f"{tool} {count:,} in {run.seconds:.3g} s" for tool, (run, count) in runs.items()]
+        counts += [
+            f"{tool} {count:,} in {run.seconds:.3g} s" for tool, (run, count) in runs.items()
+        ]
         faster = min(runs, key=lambda tool: runs[tool][0].seconds)
         work, note = f"`--identity {identity}`, {name}", f"clusters: {'; '.join(counts)}"
         report(work, ours, faster, runs[faster][0], 2 if identity == 0.9 else None, note=note)
@@ -48,9 +50,18 @@ def main() -> None:
     options = (repertoire, "--column", "cdr3aa", "--count-column", "#count")
     theirs = peer(peers.symscan_repertoire, repertoire)
     agree("pairs", count_pairs(*options), theirs.output)
-    report("`cluster`, repertoire", rhonet("cluster", *options, "-o", OUT), "symscan", theirs, faster=3)
+    report(
+        "`cluster`, repertoire", rhonet("cluster", *options, "-o", OUT), "symscan", theirs, faster=3
+    )
     ecoli, dictionary = data.public("ecoli.fasta.gz"), WORK / "dictionary.tsv"
     rhonet("dictionary", data.uniprot(), "-o", dictionary, repeats=1)
-    ours, theirs = rhonet("assign", dictionary, ecoli, "-o", OUT), peer(peers.symscan_across, ecoli, dictionary)
-    agree("placed words", re.findall(r"hold ([\d,]+) words", ours.output)[0].replace(",", ""), theirs.output)
+    ours, theirs = (
+        rhonet("assign", dictionary, ecoli, "-o", OUT),
+        peer(peers.symscan_across, ecoli, dictionary),
+    )
+    agree(
+        "placed words",
+        re.findall(r"hold ([\d,]+) words", ours.output)[0].replace(",", ""),
+        theirs.output,
+    )
     report("`assign`, E. coli", ours, "symscan", theirs, faster=5)

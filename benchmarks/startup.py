@@ -16,6 +16,14 @@ def main() -> None:
     ours, theirs = fastest("-m", "rhonet_cli", "--help"), fastest("-c", "import click")
     report("`--help`", ours, "`import click`", theirs, at_most=2)
     example = Path(__file__).parent.parent / "examples" / "proteins.fasta"
-    tiny = data.cached("tiny.fasta", lambda path: data.write_records(path, list(data.records(example))[:5]))
+    tiny = data.cached(
+        "tiny.fasta", lambda path: data.write_records(path, list(data.records(example))[:5])
+    )
     theirs = fastest("-c", "import numpy; from Bio.SeqIO.FastaIO import SimpleFastaParser")
-    report("`cluster`, five proteins", fastest("-m", "rhonet_cli", "cluster", tiny), "importing NumPy and Biopython", theirs, at_most=1.5)
+    report(
+        "`cluster`, five proteins",
+        fastest("-m", "rhonet_cli", "cluster", tiny),
+        "importing NumPy and Biopython",
+        theirs,
+        at_most=1.5,
+    )

@@ -22,7 +22,10 @@ def main() -> None:
     ours = rhonet("dictionary", sample, "-r", 1, "-o", OUT)
     report("`dictionary -r 1`", ours, "symscan", peers.symscan_on_sample(1), faster=3)
     report("`cluster`", rhonet("cluster", sample, "-o", OUT), "symscan", symscan, faster=8)
-    ours, theirs = rhonet("dictionary", sample, "-r", 0, "-o", OUT, repeats=5), peer(peers.counter, sample)
+    ours, theirs = (
+        rhonet("dictionary", sample, "-r", 0, "-o", OUT, repeats=5),
+        peer(peers.counter, sample),
+    )
     agree("repeated words", len(OUT.read_bytes().splitlines()) - 1, int(theirs.output))
     report("`dictionary -r 0`", ours, "Counter", theirs, faster=10)
     alone = rhonet("dictionary", sample, "-o", OUT, threads=1)
@@ -30,7 +33,10 @@ def main() -> None:
     for length, radius in ((9, 2), (30, 6)):
         words = data.word_list(length, 200_000)
         options = (words, "-r", radius, "--index", "net")
-        ours, theirs = rhonet("dictionary", *options, "-o", OUT), peer(peers.rapidfuzz_all_pairs, words, radius)
+        ours, theirs = (
+            rhonet("dictionary", *options, "-o", OUT),
+            peer(peers.rapidfuzz_all_pairs, words, radius),
+        )
         agree("pairs", count_pairs(*options), theirs.output)
         pruned = re.findall(r"[\d.]+% of pairs pruned", ours.output)[0]
         work = f"`--index net`, 200,000 {length}-mers, radius {radius}"

@@ -31,7 +31,7 @@ class PairStore:
             self.count += len(pairs)
             if self.count > self._most:
                 raise TooManyPairs
-            if self._runtime.spare_memory() > self._headroom:
+            if self._has_room():
                 self._chunks.append(pairs)
                 return
             if self._file is None:
@@ -41,6 +41,9 @@ class PairStore:
             offset, self._file_size = self._file_size, self._file_size + pairs.nbytes
             self._chunks.append((offset, len(pairs)))
         self._write(pairs, offset)
+
+    def _has_room(self) -> bool:
+        return self._runtime.spare_memory() > self._headroom
 
     def _write(self, pairs: Array, offset: int) -> None:
         assert self._file is not None

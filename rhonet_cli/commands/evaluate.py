@@ -14,7 +14,7 @@ from rhonet_core import Strings, number_texts
 
 def elements_of(assignments: Assignments, name: str | None, runtime: Runtime) -> Elements:
     """The rows that are in a cluster, under a distance that is fitted to all the words."""
-    metric = METRICS[name or ("hamming" if assignments.are_rows else "levenshtein")]
+    metric = METRICS[name or assignments.usual_metric]
     words, counts, inside = assignments.words, assignments.counts, len(assignments.clusters)
     ruler = metric.ruler(words, counts, runtime)
     return Elements(

@@ -27,15 +27,22 @@ class Assignments:
     are_rows: bool
     total: int  # the count of all the rows, words or not
 
+    @property
+    def usual_metric(self) -> str:
+        return "hamming" if self.are_rows else "levenshtein"
+
 
 def _spelled(text: Strings, are_rows: bool, name: str) -> Strings:
-    if not are_rows:
+    if not are_rows or not len(text):
         return cast(Strings, as_sequences(text))
     alphabet, letters = parse_rows(text, name)
     return as_words(letters, alphabet, alphabet)
 
 
-def read_assignments(path: str, runtime: Runtime, centers: bool = False) -> Assignments:
+def read_assignments(
+    path: str, runtime: Runtime, centers: bool = False, most_clusters: int | None = None
+) -> Assignments:
+    """With `most_clusters`, only the rows of that many of the first clusters."""
     required = {
         "word": bytes,
         "count": int,
@@ -49,10 +56,13 @@ def read_assignments(path: str, runtime: Runtime, centers: bool = False) -> Assi
         raise DataError(f"{name} has no rows. Give the output of a clustering command.")
     if min(counts.min(), clusters.min()) < 0:
         raise DataError(f"{name} has a count or cluster below 0. Make the file again.")
-    inside, text = np.flatnonzero(clusters), cast(Strings, columns["word"])
-    are_rows = as_sequences(text.take(inside)) is None
+    total, wanted = int(counts.sum()), clusters > 0
+    if most_clusters is not None and len(present := np.unique(clusters[wanted])) > most_clusters:
+        wanted &= clusters < present[most_clusters]
+    inside, text = np.flatnonzero(wanted), cast(Strings, columns["word"])
+    are_rows = as_sequences(text.take(inside)) is None if len(inside) else b"," in text[0]
     numbers, labels = np.unique(clusters[inside], return_inverse=True)
-    outside = np.flatnonzero(clusters == 0)
+    outside = np.flatnonzero((clusters == 0) & (most_clusters is None))
     # Records that were set aside may hold breaks or be empty, and are not words.
     strangers = text.take(outside)
     letters = np.append(0, np.cumsum(strangers.joined() - np.uint8(ord("A")) < 26))
@@ -72,5 +82,5 @@ def read_assignments(path: str, runtime: Runtime, centers: bool = False) -> Assi
         others[0],
         others[1],
         are_rows,
-        int(counts.sum()),
+        total,
     )

@@ -52,7 +52,7 @@ def as_sequences(words: Strings) -> Strings | None:
     return Strings(words.data, words.offsets, bits=5)
 
 
-def _lost_header(start: bytes) -> bytes:
+def lost_header(start: bytes) -> bytes:
     """A filter such as awk '$10 < 0.01' drops the header along with the entries."""
     entry = re.match(rb"\d+(\t[^\t\n]*){9}\t(windows|records|rows)\t[^\n]*", start)
     if not entry:
@@ -64,9 +64,7 @@ def read_dictionary(path: str, runtime: Runtime, labels: bool = False) -> Dictio
     required = {"cluster": int, "center": bytes, "mode": bytes, "metric": bytes, "radius": float}
     optional = {"labels": bytes} if labels else {}
     name = "standard input" if path == "-" else path
-    columns = read_results(
-        path, runtime, "dictionary", required, optional, lost_header=_lost_header
-    )
+    columns = read_results(path, runtime, "dictionary", required, optional, lost_header=lost_header)
     numbers, radii = cast(Array, columns["cluster"]), cast(Array, columns["radius"])
     if not len(numbers):
         raise DataError(f"{name} has no entries. Build it with a lower --min-count, or keep more.")

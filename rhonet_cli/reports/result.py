@@ -69,8 +69,9 @@ class Result:
     @cached_property
     def center_records(self) -> Array:
         """For clusters 0, 1, ...: the first record that holds the center, or -1."""
-        words = self.center_words
-        return np.where(words >= 0, self.vocabulary.first_items[words].astype(np.int64), -1)
+        words, records = self.center_words, np.full(len(self.center_words), -1)
+        records[words >= 0] = self.vocabulary.first_items[words[words >= 0]]
+        return records
 
     def forget_figures(self) -> None:
         """Free their memory for the outputs that follow."""

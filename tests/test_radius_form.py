@@ -1,0 +1,262 @@
+"""cluster, dictionary, pairs and dbscan through the command line, against their twins."""
+
+from collections import Counter
+from random import Random
+
+import naive
+import pytest
+from samples import AMINO_ACIDS, clusters_in, families, fasta, lines, mutant, read_tsv, word
+
+from rhonet_cli.algorithms import neighborhood, pair_store, radius_form
+from rhonet_cli.algorithms.metrics import METRICS
+
+EXAMPLE = ["CASSL"] * 3 + ["CASSF"] + ["CASTF"] * 2 + ["CATTF", "CASS", "WWWWW"]
+
+
+def random_job(seed):
+    """Records with counts, and the options and balls of a random metric and radius."""
+    random = Random(seed)
+    name = random.choice(["levenshtein", "lcs", "hamming"] * 2 + list(METRICS))
+    lengths = [6] if name in naive.FITTED else random.choice([[5], [9], [4, 7], [18, 20]])
+    texts = families(random, 70, lengths, letters=random.choice(["ACD", AMINO_ACIDS]))
+    whole = METRICS[name].scale == "none" and name != "lin1"
+    radius = random.choice([0, 1, 2, 3, 5] if whole else [0.2, 0.4, 0.6])
+    sizes = random.choice([[1], [0, 1, 2, 3], [1, 100, 127, 600], [1, 2**33, 2**40 + 1]])
+    rows, counts = [(text, random.choice(sizes)) for text in texts], Counter()
+    for text, count in rows:
+        counts[text] += count + (name in naive.FITTED)
+    table = lines(["w\tn", *(f"{text}\t{count + (name in naive.FITTED)}" for text, count in rows)])
+    options = [table, "--column", "w", "--count-column", "n", "-m", name, "-r", radius]
+    options += ["--index", random.choice(["net", "segments"]), "-t", 1 + seed % 2]
+    distance = naive.distance_for(name, counts)
+    return random, options, counts, distance, naive.balls(counts, distance, radius)
+
+
+@pytest.fixture(params=["in memory", "small tiers", "on disk", "searched again"])
+def storage(request, monkeypatch):
+    """Each thing that can stand behind a ball, which otherwise only a large job reaches."""
+    if request.param != "in memory":
+        monkeypatch.setattr(neighborhood.Neighborhood, "list_bytes", lambda _: 500)
+        monkeypatch.setattr(radius_form, "SAMPLE", 16)
+    if request.param == "on disk":
+        monkeypatch.setattr(pair_store.PairStore, "_has_room", lambda _: False)
+    if request.param == "searched again":
+        monkeypatch.setattr(neighborhood, "PAIRS_PER_WORD", 0)
+        monkeypatch.setattr(neighborhood, "PAIRS_IN_ANY_CASE", 10)
+
+
+def test_worked_example(rhonet):
+    def entries(*options):
+        rows = rhonet("dictionary", lines(EXAMPLE), "-r", 1, *options).rows
+        return [(row["center"], row["count"]) for row in rows]
+
+    assert entries() == [("CASSL", "5"), ("CASTF", "3"), ("WWWWW", "1")]
+    assert entries("--order", "weight") == [("CASSF", "7"), ("CATTF", "1"), ("WWWWW", "1")]
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_peel_equals_its_twin(rhonet, seed, storage, instruction_set):
+    random, options, counts, distance, near = random_job(seed)
+    order, least, most = (
+        random.choice(["weight", "count"]),
+        random.choice([1, 1, 3]),
+        [None, 4][seed % 5 == 0],
+    )
+    options += ["--order", order, "--min-count", least, *(["-K", most] if most else [])]
+    rows = rhonet("cluster", *options).rows
+    assert clusters_in(rows) == naive.radius_form(counts, near, order, least, most)
+    for row in rows:
+        if row["center"]:
+            assert float(row["distance"]) == pytest.approx(
+                distance(row["word"], row["center"]), 1e-5
+            )
+            assert row["center_id"] == next(r["id"] for r in rows if r["word"] == row["center"])
+
+
+@pytest.mark.parametrize("seed", range(24, 36))
+def test_dbscan_and_pairs_equal_their_twins(rhonet, seed, storage):
+    random, options, counts, distance, near = random_job(seed)
+    order, least = random.choice(["weight", "count"]), random.choice([1, 4, 7])
+    rows = rhonet("dbscan", *options, "--order", order, "--min-count", least).rows
+    assert clusters_in(rows) == naive.dbscan(counts, near, order, least)
+    rows = rhonet("pairs", *options).rows
+    expected = sorted((x, y) for x in near for y in near[x] if x < y)
+    assert [(row["word_a"], row["word_b"]) for row in rows] == expected
+    assert [float(row["distance"]) for row in rows] == pytest.approx(
+        [distance(*p) for p in expected], 1e-5
+    )
+
+
+@pytest.mark.parametrize("seed", range(36, 48))
+def test_nearest_moves_each_word_to_its_nearest_center(rhonet, seed):
+    _, options, counts, distance, near = random_job(seed)
+    clusters = naive.radius_form(counts, near, "count", 1)
+    rows = rhonet("cluster", *options, "--nearest", "--dictionary", "d.tsv").rows
+    for row in rows:
+        if any(row["word"] in members for _, members in clusters):
+            gaps = [distance(row["word"], center) for center, _ in clusters]
+            assert int(row["cluster"]) == gaps.index(min(gaps)) + 1
+    for entry in read_tsv("d.tsv"):
+        own = [int(row["count"]) for row in rows if row["cluster"] == entry["cluster"]]
+        assert int(entry["count"]) == sum(own)
+
+
+def proteins(seed):
+    random = Random(seed)
+    motifs = [word(random, 12), word(random, 8), "QQQQQQQQQQQQQQQQ", "X", "*", "ACACACACACAC"]
+    parts = (
+        [mutant(random, random.choice(motifs), 1) + word(random, 4) for _ in range(3)]
+        for _ in range(7)
+    )
+    return ["".join(part) for part in parts] + ["AC", ""]
+
+
+@pytest.mark.parametrize(
+    ("length", "name", "radius", "least", "entropy"),
+    [
+        (9, "levenshtein", 2, 4, 0),
+        (6, "levenshtein", 1, 2, 0),
+        (6, "lcs", 4, 6, 1.5),
+        (5, "hamming", 2, 2, 0),
+        (14, "levenshtein", 0, 2, 0),
+        (1, "levenshtein", 0, 2, 0),
+        (4, "levenshtein", 0, 2, 1),
+        (6, "oa", 2, 4, 0),
+    ],
+)
+def test_every_column_for_windows(rhonet, length, name, radius, least, entropy, instruction_set):
+    texts = proteins(length)
+    places = [
+        (f"s{i}", *place)
+        for i, text in enumerate(texts, 1)
+        for place in naive.windows(text, length)
+    ]
+    counts = Counter(word for _, _, word in places)
+    kept = {word: n for word, n in counts.items() if naive.entropy(word) >= entropy - 1e-9}
+    distance = naive.distance_for(name, kept)
+    clusters = naive.radius_form(kept, naive.balls(kept, distance, radius), "weight", least)
+    options = [fasta(texts), "-k", length, "-m", name, "-r", radius, "--min-entropy", entropy]
+    rows = rhonet("cluster", *options, "--dictionary", "d.tsv", "--occurrences", "o.tsv").rows
+
+    expected = [
+        [word, counts[word], number, center, distance(word, center)]
+        for number, (center, members) in enumerate(clusters, 1)
+        for word in sorted(members, key=lambda word: (distance(word, center), word))
+    ]
+    numbers = {row[0]: row[2] for row in expected}
+    expected += [[word, counts[word], 0, "", ""] for word in sorted(counts) if word not in numbers]
+    assert [list(row.values()) for row in rows] == [list(map(str, row)) for row in expected]
+    assert [tuple(row.values()) for row in read_tsv("o.tsv")] == [
+        (name, str(position), word, str(numbers.get(word, 0))) for name, position, word in places
+    ]
+    entries = read_tsv("d.tsv")
+    assert entries == rhonet("dictionary", *options).rows
+    assert entries
+    for entry, (center, members) in zip(entries, clusters, strict=True):
+        sites, total = [], sum(counts[word] for word in members)
+        for record, position, word in places:
+            if word in members and (
+                not sites or sites[-1] <= (record, position - length) or sites[-1][0] != record
+            ):
+                sites.append((record, position))
+        assert entry == {
+            **entry,
+            "center": center,
+            "count": str(total),
+            "frequency": f"{total / sum(kept.values()):g}",
+            "words": str(len(members)),
+            "sites": str(len(sites)),
+            "sequences": str(len({record for record, _ in sites})),
+            "top_word": max(sorted(members), key=counts.get),
+            "entropy": f"{naive.entropy(center) + 0:g}",
+            "mode": "windows",
+            "metric": name,
+            "radius": str(radius),
+        }
+
+
+def test_the_dictionary_depends_on_nothing_else(rhonet):
+    texts = families(Random(0), 60, [40, 60], edits=8)
+    expected = rhonet("dictionary", fasta(texts)).out
+    assert expected.count("\n") > 100
+    assert rhonet("dictionary", fasta(texts[:9:-1], "a"), fasta(texts[:10], "b")).out == expected
+    for options in ("-t 1", "--index net", "--index segments", "--index net --net farthest -n 3"):
+        assert rhonet("dictionary", "input.fasta", *options.split()).out == expected
+
+
+@pytest.mark.parametrize("length", [3, 12, 13, 24, 25, 64])
+def test_counting_long_and_repeated_windows(rhonet, length):
+    texts = [*families(Random(length), 40, [90], edits=1, letters="AC"), "A" * 300]
+    rows = rhonet("cluster", fasta(texts), "-k", length, "-r", 0, "--min-count", 10**6).rows
+    counts = Counter(word for text in texts for _, word in naive.windows(text, length))
+    assert [(row["word"], int(row["count"])) for row in rows] == sorted(counts.items())
+
+
+def test_evalues_tell_a_planted_motif_from_chance(rhonet):
+    random = Random(1)
+    texts = [word(random, 150) for _ in range(2000)]
+    assert min(map(float, rhonet("dictionary", fasta(texts)).column("evalue"))) > 0.01
+    texts[:8] = [text + mutant(random, "HWCMKYDFE", 1) for text in texts[:8]]
+    (entry, *_) = rhonet("dictionary", fasta(texts), "--max-evalue", 0.01).rows
+    assert naive.levenshtein(entry["center"], "HWCMKYDFE") <= 2
+    assert entry["sites"] == "8"
+
+
+def test_windows_take_their_record_s_count(rhonet):
+    table = lines(["sequence,n", "ACDEF,5000000000", "CDEFG,2"])
+    rows = rhonet("dictionary", table, "--column", 1, "--count-column", "n", "-k", 4, "-r", 0).rows
+    assert [(row["center"], row["count"], row["sites"]) for row in rows] == [
+        ("CDEF", "5000000002", "2"),
+        ("ACDE", "5000000000", "1"),
+        ("DEFG", "2", "1"),
+    ]
+
+
+def test_no_record_vanishes(rhonet):
+    result = rhonet("cluster", fasta(["CASSL*", "CA*SL", "", "QQQQQ", "CASSX"]), "--min-entropy", 1)
+    assert result.column("id") == ["s1", "s2", "s3", "s4", "s5"]
+    assert result.column("word") == ["CASSL", "CA*SL", "", "QQQQQ", "CASSX"]
+    assert result.column("cluster") == ["1", "0", "0", "0", "1"]
+    assert "5 records (2 set aside)" in result.err
+
+
+@pytest.mark.parametrize("command", ["cluster", "dbscan", "cluster --density 0.5 -K 2 --nearest"])
+@pytest.mark.parametrize("records", [["A*C", "D*E"], ["AAAA", "CCCC"]])
+def test_all_records_set_aside(rhonet, command, records):
+    result = rhonet(*command.split(), fasta(records), "--min-entropy", 1, "--dictionary", "d.tsv")
+    assert result.column("cluster") == ["0", "0"]
+    assert read_tsv("d.tsv") == []
+
+
+def test_rows_print_as_csv_records(rhonet):
+    table = lines(["name\tkind\tsize", 'a,b\tsay "hi"\t', 'a,b\tsay "hi"\tNA', "x\ty\t007"])
+    result = rhonet("cluster", table, "--header", "-r", 1)
+    assert result.column("word") == ['"a,b","say ""hi""",', '"a,b","say ""hi""",NA', "x,y,007"]
+    assert result.column("cluster") == ["1", "1", "2"]
+
+
+@pytest.mark.parametrize(
+    ("options", "remedy"),
+    [
+        ("-m so", "Give -r"),
+        ("--whole", "--identity"),
+        ("--identity 0.9 -r 1", "Leave out"),
+        ("--identity 90", "range"),
+        ("-r nan", "not a number"),
+        ("-r -1", "range"),
+        ("-k 0", "range"),
+        ("-k 65", "range"),
+        ("-t 0", "range"),
+        ("-K 99999999999999999999", "too large"),
+        ("--memory 5", "500M"),
+        ("--whole -r 1 --occurrences o", "for windows"),
+        ("--output-format clstr", "--whole"),
+        ("--max-evalue 1", "--dictionary"),
+        ("--density 0.5", "-K"),
+        ("--density 0.5 -K 2 -r 1", "radius form"),
+    ],
+)
+def test_options_that_cannot_work_are_refused(rhonet, options, remedy):
+    result = rhonet("cluster", fasta([word(Random(0), 150)]), *options.split(), code=2)
+    assert remedy in result.err
+    assert not result.out
