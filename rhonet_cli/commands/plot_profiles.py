@@ -41,7 +41,7 @@ def profiles(
         if source.paths:
             rows, labels = _place_members(path, centers, sizes, source, normalize, runtime)
             for k, panel in zip(shown, panels, strict=True):
-                panel.spread = _spread(rows, np.flatnonzero(labels == k), runtime)
+                _add_spread(panel, rows, np.flatnonzero(labels == k), runtime)
         else:
             runtime.note(f"to see the members' spread, name the clustered input after {path}")
         save_figure(draw_profiles(panels, names), picture)
@@ -87,8 +87,11 @@ def _place_members(
     return rows, labels
 
 
-def _spread(rows: Array, members: Array, runtime: Runtime) -> Array | None:
-    if not len(members):
-        return None
-    runtime.require_memory(8 * len(members) * rows.shape[1], "finding a cluster's spread")
-    return np.quantile(rows[members], QUANTILES, axis=0, overwrite_input=True)
+def _add_spread(panel: Panel, rows: Array, picks: Array, runtime: Runtime) -> None:
+    if len(picks):
+        runtime.require_memory(8 * len(picks) * rows.shape[1], "finding a cluster's spread")
+        members = rows[picks]
+        # A center has length 1, of which its members share only a part. At full length it would
+        # swing outside them, so draw their mean projection on it.
+        panel.center = panel.center * abs(members.mean(axis=0) @ panel.center)
+        panel.spread = np.quantile(members, QUANTILES, axis=0, overwrite_input=True)

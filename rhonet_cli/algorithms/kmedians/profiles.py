@@ -22,7 +22,7 @@ LONGEST_TASK_CYCLES = 500_000_000
 def share(work: Callable[[int, int], object], count: int, cycles: float, runtime: Runtime) -> None:
     """work(start, stop) over range(count), cut by rough cost: results must not depend on cuts."""
     parts = max(min(runtime.threads, cycles // TASK_CYCLES), cycles // LONGEST_TASK_CYCLES)
-    if parts < 2 or count < 2:
+    if parts < 2:
         work(0, count)
     else:
         parts = -(-parts // runtime.threads) * runtime.threads if parts > runtime.threads else parts

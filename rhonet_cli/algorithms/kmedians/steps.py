@@ -50,11 +50,15 @@ def memory_needed(profiles: Profiles, clusters: int, pruning: str, threads: int)
 
 def choose_pruning(profiles: Profiles, clusters: int, runtime: Runtime) -> str:
     """The strategy that is usually fastest at this shape, of those that leave memory to spare."""
-    spare = runtime.spare_memory() - rhonet_core.MEDIAN_BYTES_PER_MEMBER * profiles.count
-    for pruning in ("drift", "hamerly") if profiles.width >= WIDE_ROW else ("hamerly",):
-        if memory_needed(profiles, clusters, pruning, runtime.threads) <= spare:
-            return pruning
-    return "lloyd"
+    spare = runtime.spare_memory()
+
+    def fits(pruning: str, reserve: int = 0) -> bool:
+        return memory_needed(profiles, clusters, pruning, runtime.threads) + reserve <= spare
+
+    for_medians = rhonet_core.MEDIAN_BYTES_PER_MEMBER * profiles.count
+    if profiles.width >= WIDE_ROW and fits("drift", for_medians):
+        return "drift"
+    return "hamerly" if fits("hamerly") else "lloyd"
 
 
 class PearsonSteps:
