@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 
 import rhonet_core
-from rhonet_cli.algorithms.kmedians import profiles
-from rhonet_cli.algorithms.kmedians.starts import STARTS
+from rhonet_cli.algorithms.kmedians import profiles, starts
 
 CYCLING = "12,63,34,39,54  1,2,1,63,12  0,28,28,25,133  75,27,4,0,6  4,2,126,24,12  14,10,9,16,62"
 GAPPY = "gene,a,b,c,d\nup,1,2,3,4\nflat,2,2,NA,2\ndown,4,NA,2,1\nsparse,1,NA,NA,NA\nrise,2,3,5,9\n"
@@ -43,9 +42,10 @@ def test_outputs_as_the_twin(rhonet):
 
 
 @pytest.mark.parametrize("center", ["median", "mean"])
-@pytest.mark.parametrize("init", STARTS)
+@pytest.mark.parametrize("init", starts.STARTS)
 def test_one_seed_gives_the_same_bytes(rhonet, init, center, monkeypatch):
     monkeypatch.setattr(profiles, "TASK_CYCLES", 10_000)
+    monkeypatch.setattr(starts, "SIDE_BY_SIDE_CELLS", 0)
     twin.write_table("table.tsv")
     results = set()
     sets = rhonet_core.INSTRUCTION_SETS

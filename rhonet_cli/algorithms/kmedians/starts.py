@@ -1,6 +1,6 @@
 """The first centers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 SAMPLES = 10  # Bradley and Fayyad's J
 SAMPLE_ROWS_PER_CLUSTER = (4, 100)  # the least and the most; between them, a tenth of the rows
 SAMPLE_ITERATIONS = 20
+SIDE_BY_SIDE_CELLS = 100_000  # smaller fits spend their time waiting for the GIL
 CANDIDATES = 32  # weighed between two passes over the rows
 
 Picker = Callable[[Profiles, Array], list[int]]
@@ -61,19 +62,22 @@ def bradley_fayyad(
     least, most = (clusters * rows for rows in SAMPLE_ROWS_PER_CLUSTER)
     size = min(max(profiles.count // SAMPLES, least), most, profiles.count)
     samples = np.resize(random.permutation(profiles.count), (SAMPLES, size))
+    seeds = [random.choice(picks, clusters, replace=False) for picks in samples]
     runtime.require_memory(12 * SAMPLES * clusters * profiles.width, "--init bradley-fayyad")
     solutions = np.full((SAMPLES, clusters, profiles.width), np.nan)
-    with runtime.progress("starting", 2 * SAMPLES) as advance:
-        for picks, solution in zip(samples, solutions, strict=True):
-            start = profiles.rows[random.choice(picks, clusters, replace=False)]
-            solution[:] = k_means(profiles.take(np.sort(picks), runtime), start, runtime).centers
-            advance(1)
-        pool, best = Profiles(solutions.reshape(-1, profiles.width), runtime), None
-        for solution in solutions:
-            fit = k_means(pool, solution, runtime)
-            best = fit if best is None or fit.cost < best.cost else best
-            advance(1)
-    assert best is not None
+
+    def fit_sample(i: int, threads: Runtime) -> Fit:
+        sample = profiles.take(np.sort(samples[i]), threads)
+        return k_means(sample, profiles.rows[seeds[i]], threads)
+
+    def fit_pool(i: int, threads: Runtime) -> Fit:
+        return k_means(pool, solutions[i], threads)
+
+    shape = (max(size, SAMPLES * clusters), profiles.width, clusters)
+    for i, fit in enumerate(_side_by_side(fit_sample, shape, runtime)):
+        solutions[i] = fit.centers
+    pool = Profiles(solutions.reshape(-1, profiles.width), runtime)
+    best = min(_side_by_side(fit_pool, shape, runtime), key=lambda fit: fit.cost)
     # Where most rows are duplicates, the samples may have missed the rest.
     return _extend(_live_centers(best), clusters, profiles, _pick_farthest, runtime)
 
@@ -103,6 +107,27 @@ def k_means(
     if len(live := _live_centers(fit)) < len(start):
         return run(_extend(live, len(start), profiles, _pick_farthest, runtime))
     return fit
+
+
+def _side_by_side(
+    fit: Callable[[int, Runtime], Fit], shape: tuple[int, int, int], runtime: Runtime
+) -> Iterator[Fit]:
+    """A small fit's steps are too short to split, so run as many fits at once as memory allows."""
+    count, width, clusters = shape
+    most_memory = count * (12 * width + 4 * clusters + 200) + 160 * (clusters + 16) * width
+    hands = min(runtime.threads, SAMPLES, runtime.spare_memory() // most_memory)
+
+    def fit_apart(i: int) -> Fit:
+        with Runtime(runtime.threads // hands, runtime.memory, quiet=True) as threads:
+            return fit(i, threads)
+
+    if hands > 1 and count * width >= SIDE_BY_SIDE_CELLS:
+        yield from runtime.stream(fit_apart, range(SAMPLES), "starting", ahead=hands - 1)
+    else:
+        with runtime.progress("starting", SAMPLES) as advance:
+            for i in range(SAMPLES):
+                yield fit(i, runtime)
+                advance(1)
 
 
 def _live_centers(fit: Fit) -> Array:
