@@ -1,11 +1,10 @@
 """rhonet kmedians against Bio.Cluster and scikit-learn."""
 
-import os
 import time
-from pathlib import Path
 
 import numpy as np
 
+from benchmarks import data
 from benchmarks.harness import THREADS, WORK, Run, agree, peer, report, rhonet
 from rhonet_cli.algorithms.kmedians.fitting import Settings, run_from
 from rhonet_cli.algorithms.kmedians.profiles import Profiles, standardize
@@ -25,19 +24,16 @@ def planted(count, width, clusters, overlap=1.0):
 
 
 def table_file(count, width, clusters):
-    path = WORK / f"planted-{count}x{width}-{clusters}.tsv"
-    if not path.exists():
-        WORK.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(".draft")
+    def write(path):
         np.savetxt(
-            draft,
+            path,
             np.column_stack([np.arange(count), planted(count, width, clusters)]),
             fmt="gene%d" + "\t%.3f" * width,
             header="\t".join(["id", *(f"sample{column}" for column in range(width))]),
             comments="",
         )
-        draft.rename(path)
-    return path
+
+    return data.cached(f"planted-{count}x{width}-{clusters}.tsv", write)
 
 
 def profiles_of(values):
@@ -46,10 +42,8 @@ def profiles_of(values):
 
 
 def spellman():
-    """The usable rows of Spellman's table, with NaN where missing, or None without RHONET_DATA."""
-    path = Path(os.environ.get("RHONET_DATA", ""), "spellman.tsv.gz")
-    if not path.exists():
-        return path, None
+    """Spellman's table, and its usable rows with NaN where missing."""
+    path = data.public("spellman.tsv.gz")
     with Runtime(THREADS, quiet=True) as runtime:
         values = read_profiles(InputOptions((str(path),)), runtime).values
         return path, values[standardize(values.copy(), "none", runtime).usable]
@@ -63,6 +57,7 @@ def summed_distance(rows, labels):
 
 
 def our_summed_distance(rows, *arguments):
+    WORK.mkdir(parents=True, exist_ok=True)
     labels_file = WORK / "kmedians.tsv"
     run = rhonet("kmedians", *arguments, "-o", labels_file)
     labels = np.loadtxt(labels_file, int, skiprows=1, usecols=1, delimiter="\t")
@@ -166,11 +161,5 @@ def main():
     for shape in SHAPES:
         compare_medians(*shape)
         compare_means(*shape)
-    path, values = spellman()
-    if values is not None:
-        for clusters in (10, 50):
-            compare_quality(path, values, clusters)
-
-
-if __name__ == "__main__":
-    main()
+    for clusters in (10, 50):
+        compare_quality(*spellman(), clusters)

@@ -1,9 +1,5 @@
-"""The two tables of docs/kmedians.md: the pruning strategies, and medians against means.
+"""The two tables of docs/kmedians.md: the pruning strategies, and medians against means."""
 
-python -m benchmarks.kmedians_strategies [strategies|centers]
-"""
-
-import sys
 from functools import partial
 from itertools import product
 
@@ -75,10 +71,7 @@ def center_trial(values, settings, runtime):
 
 
 def compare_centers(runtime):
-    path, values = spellman()
-    if values is None:
-        print(f"skipped medians against means: set RHONET_DATA to the folder of {path.name}")
-        return
+    values = spellman()[1]
     measures = ("mean D", "mean L1", "r < 0.5")
     print_header("K", "Center", *measures, *(f"with outliers: {m}" for m in measures))
     forms = ("{:.4f}", "{:.3f}", "{:.1f}%") * 2
@@ -90,13 +83,8 @@ def compare_centers(runtime):
         print_row(clusters, center, *map(str.format, forms, np.mean(trials, axis=0)))
 
 
-def main(*names):
-    tables = {"strategies": compare_strategies, "centers": compare_centers}
+def main():
     with Runtime(THREADS, quiet=True) as runtime:
-        for name in names or tables:
-            tables[name](runtime)
-            print()
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+        compare_strategies(runtime)
+        print()
+        compare_centers(runtime)
