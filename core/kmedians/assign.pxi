@@ -117,7 +117,8 @@ cdef inline bint meet_rivals(SieveJob* job, int64_t row, float own_ceiling,
     return True
 
 
-cdef inline int64_t keep_undecided(const SieveJob* job, int32_t* rows, int64_t count) noexcept nogil:
+cdef inline int64_t keep_undecided(const SieveJob* job, int32_t* rows,
+                                   int64_t count) noexcept nogil:
     """A pass of its own: within a sieve's loop, each row would wait for the one before."""
     cdef Bounds bounds = job.bounds
     cdef int64_t i, left = 0
@@ -130,7 +131,8 @@ cdef inline int64_t keep_undecided(const SieveJob* job, int32_t* rows, int64_t c
     return left
 
 
-cdef inline void loosen_two_bounds(const SieveJob* job, int64_t start, int64_t count) noexcept nogil:
+cdef inline void loosen_two_bounds(const SieveJob* job, int64_t start,
+                                   int64_t count) noexcept nogil:
     cdef Bounds bounds = job.bounds
     cdef int64_t row
     for row in range(start, start + count):
@@ -215,4 +217,5 @@ cdef inline void measure_gaps "measure_gaps"(void* task, int instructions) noexc
         job.bounds.least_gap[k] = chord_of(least_except(ceilings, screen.padded, k) - screen.margin)
         if job.bounds.gaps:
             for other in range(screen.padded):
-                job.bounds.gaps[k * screen.padded + other] = chord_of(ceilings[other] - screen.margin)
+                job.bounds.gaps[k * screen.padded + other] = chord_of(
+                    ceilings[other] - screen.margin)

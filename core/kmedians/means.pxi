@@ -1,5 +1,5 @@
 # Each cluster's sum of profiles. It gives the mean, and the summed distance size - sum . center,
-# from the rows that moved alone. The sums are in fixed point, so the order of moves leaves no trace.
+# from the rows that moved alone. The sums are in fixed point, so the moves' order leaves no trace.
 
 cdef extern from * nogil:
     "PER_INSTRUCTION_SET(move_profiles)"
@@ -8,8 +8,8 @@ cdef extern from * nogil:
 
 cdef struct MoveJob:
     const double* rows
-    # For each cluster: `width` sums, its size, and whether it changed. Clusters share no cache line,
-    # since threads would fight over it.
+    # For each cluster: `width` sums, its size, and whether it changed. Clusters share no cache
+    # line, since threads would fight over it.
     int64_t* sums
     int64_t stride
     double* totals  # the sums as floats
@@ -24,7 +24,8 @@ cdef struct MoveJob:
     int64_t start, stop  # clusters
 
 
-cdef inline void add_profile(const MoveJob* job, int64_t row, int64_t k, int64_t sign) noexcept nogil:
+cdef inline void add_profile(const MoveJob* job, int64_t row, int64_t k,
+                             int64_t sign) noexcept nogil:
     # Adding this leaves a value's fixed-point form in the low bits, with no slow conversion.
     cdef double shifter = 1.5 * (<int64_t>1 << (52 - job.fraction_bits)), shifted
     cdef int64_t j, width = job.width, zero = load8(<uint8_t*>&shifter), flip = sign >> 1
@@ -73,7 +74,7 @@ cdef class ClusterSums:
     cdef MoveJob job
     cdef list memory
     cdef readonly object sizes
-    cdef readonly object changed  # set for a cluster that gains or loses a row; the caller clears it
+    cdef readonly object changed  # set when a cluster gains or loses a row; the caller clears it
 
     def __init__(self, const double[:, ::1] rows, int64_t clusters):
         self.memory = [rows]
@@ -101,7 +102,8 @@ cdef class ClusterSums:
         cdef double total = 0
         with nogil:
             for k in range(centers.shape[0]):
-                total += self.job.sizes[k] - exact_dot(self.job.totals + k * width, &centers[k, 0], width)
+                total += self.job.sizes[k] - exact_dot(
+                    self.job.totals + k * width, &centers[k, 0], width)
         return total if total > PEARSON_TIE * len(self.memory[0]) else 0.0
 
     def write_means(self, const int64_t[::1] clusters, double[:, ::1] centers):

@@ -35,7 +35,8 @@ cdef struct Brackets:
     int32_t[MEDIAN_LANES] below_high
 
 
-cdef inline void gather_keys(const MedianJob* job, int64_t column, Brackets* brackets) noexcept nogil:
+cdef inline void gather_keys(const MedianJob* job, int64_t column,
+                             Brackets* brackets) noexcept nogil:
     cdef int16_t[MEDIAN_LANES] low, high, keys
     cdef const float* values
     cdef const float* rough = job.rough_rows + column

@@ -51,7 +51,7 @@ cdef inline double exact_sum(const double* x, int64_t width) noexcept nogil:
 
 
 cdef inline bint make_profile(double* x, int64_t width, double flat) noexcept nogil:
-    """Replace x by z(x), with NaN at the mean. False, and x as it was, if x spans at most `flat`."""
+    """Replace x by z(x), with NaN at the mean. False, and x kept, if x spans at most `flat`."""
     cdef double low = INFINITY, high = -INFINITY, scale, mean
     cdef int64_t j, present = 0
     cdef int exponent
@@ -120,7 +120,8 @@ cdef inline void measure_range "measure_range"(void* task, int instructions) noe
     cdef int64_t row, width = job.width
     cdef double distance
     for row in range(job.count):
-        distance = 1 - exact_dot(job.rows + row * width, job.centers + job.labels[row] * width, width)
+        distance = 1 - exact_dot(
+            job.rows + row * width, job.centers + job.labels[row] * width, width)
         job.distances[row] = min(distance, 2) if distance > PEARSON_TIE else 0
 
 
@@ -150,7 +151,8 @@ def count_composition(Strings records, const uint8_t[::1] codes, int letters, in
             record, total = string_at(&records.view, i), 0
             memset(&shares[i, 0], 0, shares.shape[1] * sizeof(double))
             for position in range(length - 1, size_at(&records.view, i)):
-                first, last = codes[record[position - 1]] if length == 2 else 0, codes[record[position]]
+                first = codes[record[position - 1]] if length == 2 else 0
+                last = codes[record[position]]
                 if first < letters and last < letters:
                     shares[i, first * letters + last] += 1
                     total += 1

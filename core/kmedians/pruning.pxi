@@ -168,5 +168,6 @@ cdef inline void record_drifts(const Bounds* bounds, int64_t clusters, const dou
             runner_up = max(runner_up, bounds.drift[k])
         travel[k] += bounds.drift[k]
         rounding = ldexp(travel[k] + 2, -22)
-        bounds.travel_floor[k], bounds.travel_ceiling[k] = travel[k] - rounding, travel[k] + rounding
+        bounds.travel_floor[k] = travel[k] - rounding
+        bounds.travel_ceiling[k] = travel[k] + rounding
     bounds.others_drift[fastest] = runner_up

@@ -8,7 +8,7 @@ enum { PANEL = 16 }; /* centers side by side: panels[panel][column][PANEL] */
     typedef float floats##lanes __attribute__((vector_size(4 * lanes), aligned(4), may_alias))
 FLOATS(4); FLOATS(8); FLOATS(16);
 
-/* out[r][c] = offsets[c] - rows[r] . center c, for ROWS rows and PANELS panels held in registers. */
+/* out[r][c] = offsets[c] - rows[r] . center c, for ROWS rows and PANELS panels in registers. */
 #define TILE(W, ROWS, PANELS, fma) \
     for (; c + PANELS * PANEL <= centers; c += PANELS * PANEL) \
         for (int64_t r = 0; r < count; r += ROWS) { \

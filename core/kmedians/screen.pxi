@@ -84,7 +84,8 @@ cdef inline void lead_each_lane(const float* ceilings, int32_t padded, Leaders* 
         ceilings += PANEL
         for lane in range(PANEL):
             bits = float_bits(ceilings[lane])
-            center[lane] = max(center[lane], (panel * PANEL + lane) & -<int32_t>(bits < least[lane]))
+            center[lane] = max(
+                center[lane], (panel * PANEL + lane) & -<int32_t>(bits < least[lane]))
             loser, least[lane] = max(bits, least[lane]), min(bits, least[lane])
             second[lane] = min(loser, second[lane])
     memcpy(leaders.least + row * PANEL, least, sizeof(least))
@@ -99,8 +100,10 @@ cdef inline void fold_leaders(const Leaders* source, Leaders* target, int64_t pa
         left, right = source.least[2 * i], source.least[2 * i + 1]
         right_wins = -<int32_t>(right < left)
         target.least[i] = min(left, right)
-        target.second[i] = min(max(left, right), min(source.second[2 * i], source.second[2 * i + 1]))
-        target.center[i] = source.center[2 * i] & ~right_wins | source.center[2 * i + 1] & right_wins
+        target.second[i] = min(
+            max(left, right), min(source.second[2 * i], source.second[2 * i + 1]))
+        target.center[i] = (source.center[2 * i] & ~right_wins
+                            | source.center[2 * i + 1] & right_wins)
 
 
 cdef inline void find_leaders(const float* ceilings, int64_t count, int64_t padded,

@@ -73,7 +73,8 @@ cdef class NearestCenters:
         self.uses_gaps = pruning not in (LLOYD_PRUNING, DRIFT_PRUNING)
         bounds.drift = <float*>reserve_zeros(self.memory, 4 * 5 * each)
         bounds.others_drift, bounds.least_gap = bounds.drift + each, bounds.drift + 2 * each
-        bounds.travel_floor, bounds.travel_ceiling = bounds.drift + 3 * each, bounds.drift + 4 * each
+        bounds.travel_floor = bounds.drift + 3 * each
+        bounds.travel_ceiling = bounds.drift + 4 * each
         if pruning != LLOYD_PRUNING:
             bounds.upper = <float*>reserve(self.memory, 4 * count)
             bounds.lower = <float*>reserve(self.memory, 4 * count)
@@ -96,7 +97,8 @@ cdef class NearestCenters:
         return job
 
     def place(self, const double[:, ::1] centers, int64_t start, int64_t stop):
-        if (centers.shape[0], centers.shape[1]) != (self.job.screen.clusters, self.job.screen.width):
+        if (centers.shape[0] != self.job.screen.clusters
+                or centers.shape[1] != self.job.screen.width):
             raise ValueError("the shapes do not match")
         cdef double[::1] shift = np.empty(centers.shape[1])
         cdef int64_t k
