@@ -89,3 +89,9 @@ static inline uint64_t bit_plane(const uint8_t *bytes, int bit, int set) {
 
 /* The empty asm keeps gcc from deleting a function that only prefetches. */
 static inline void prefetch(const void *place) { __builtin_prefetch(place); __asm__ volatile(""); }
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#else
+#define malloc_trim(keep) 0
+#endif

@@ -25,6 +25,7 @@ cdef extern from "platform.h" nogil:
     int trailing_zeros "__builtin_ctzll"(uint64_t)
     uint64_t swap_bytes "__builtin_bswap64"(uint64_t)
     void prefetch(const void*)
+    int malloc_trim(size_t keep)
 
 cdef enum:
     AHEAD = 24  # steps between a prefetch and its use
@@ -41,6 +42,12 @@ def use_instruction_set(name):
 
 
 instruction_set = best_instruction_set()
+
+
+def release_free_memory():
+    """Hand back the freed pages that glibc keeps: a scheduler counts them as in use."""
+    with nogil:
+        malloc_trim(0)
 
 
 cdef inline uint64_t load8(const uint8_t* place) noexcept nogil:

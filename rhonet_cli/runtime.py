@@ -171,6 +171,8 @@ class Runtime(ExitStack):
 
     def require_memory(self, size: float, purpose: str) -> None:
         """Refuse the job unless `size` more bytes fit under the cap."""
+        if size > self.spare_memory():
+            rhonet_core.release_free_memory()
         needed = resources.resident_memory() + size
         if needed > self.memory:
             raise DataError(

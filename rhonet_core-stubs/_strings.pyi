@@ -7,6 +7,7 @@ from typing_extensions import Buffer, disjoint_base
 INSTRUCTION_SETS: tuple[str, ...]
 PADDING: int
 
+def release_free_memory() -> None: ...
 def use_instruction_set(name: str) -> None: ...
 
 @disjoint_base

@@ -1,26 +1,36 @@
 # From pairs to balls: weights, and the neighbor lists of the words that the peel will look at.
 #
-# One byte for each word says what most steps need, and fits the cache better than its count does:
-#
-#     0            removed
-#     low 7 bits   count + 1, or LARGE_COUNT if the count must be looked up
-#     high bit     its list is being filled
+# Each step reads the smallest array that answers it, since all of them wait on the cache. A word's
+# mark is a byte: 0 once it is removed, else its count + 1, or LARGE_COUNT if that must be looked
+# up. Passes over all the pairs first sift them through a set of words, a bit for each.
 
 cdef enum:
-    LARGE_COUNT = 127
-    LISTED = 128
+    LARGE_COUNT = 255
+    SIFTED = 1024  # pairs at a time
 
 
 cdef struct BallState:
     const int64_t* counts
     uint8_t* marks
     int64_t* weights  # never below the ball's weight; minus the cluster once the word is removed
-    uint32_t* degrees  # never below the number of neighbors; while LISTED, the end of its list
+    uint32_t* degrees  # never below the number of neighbors; or where its open list ends
 
 
 cdef inline int64_t remaining_count(const BallState* state, uint32_t word) noexcept nogil:
-    cdef int64_t mark = state.marks[word] & LARGE_COUNT
+    cdef int64_t mark = state.marks[word]
     return state.counts[word] if mark == LARGE_COUNT else mark - (mark != 0)
+
+
+cdef inline bint holds(const uint8_t* words, uint32_t word) noexcept nogil:
+    return words[word >> 3] >> (word & 7) & 1
+
+
+cdef inline void sift(const uint8_t* words, const uint32_t* ends, int count,
+                      uint8_t* held) noexcept nogil:
+    """A loop of its own, in which no read waits for another."""
+    cdef int i
+    for i in range(count):
+        held[i] = holds(words, ends[i])
 
 
 cdef class Balls:
@@ -79,20 +89,41 @@ cdef class Balls:
                 weights[removed[i]] = -(first + cluster)
                 cluster += i + 1 == bounds[cluster + 1]
 
-    def remaining_pairs(self, const uint32_t[:, ::1] pairs):
-        """The pairs that have lost neither word."""
+    def drop_pairs(self, const uint32_t[:, ::1] pairs, const uint8_t[::1] remaining):
+        """Take removed words out of their neighbors' balls; return the pairs that are still whole."""
         result = np.empty((len(pairs) + 1, 2), np.uint32)
         cdef uint32_t[:, ::1] kept = result
-        cdef const uint8_t* marks = self.state.marks
-        cdef int64_t i, count = 0
+        cdef BallState state = self.state
+        cdef const uint32_t* ends
+        cdef uint8_t[2 * SIFTED] held
+        cdef uint32_t[SIFTED + 1] stayers, leavers
+        cdef int64_t start = 0, whole = 0
+        cdef int i, ahead, count, broken
         with nogil:
-            for i in range(pairs.shape[0]):
-                kept[count, 0], kept[count, 1] = pairs[i, 0], pairs[i, 1]
-                count += (marks[pairs[i, 0]] != 0) & (marks[pairs[i, 1]] != 0)
-        return result[:count].copy()
+            while start < pairs.shape[0]:
+                ends, count, broken = &pairs[start, 0], min(pairs.shape[0] - start, SIFTED), 0
+                sift(&remaining[0], ends, 2 * count, held)
+                for i in range(count):
+                    memcpy(&kept[whole, 0], ends + 2 * i, 8)
+                    whole += held[2 * i] & held[2 * i + 1]
+                    stayers[broken], leavers[broken] = ends[2 * i + held[2 * i + 1]], ends[2 * i + held[2 * i]]
+                    broken += held[2 * i] ^ held[2 * i + 1]
+                for i in range(-AHEAD, broken if broken else -AHEAD):
+                    ahead = min(i + AHEAD, broken - 1)
+                    prefetch(&state.weights[stayers[ahead]])
+                    prefetch(&state.degrees[stayers[ahead]])
+                    prefetch(&state.counts[leavers[ahead]])
+                    if i >= 0:
+                        atomic_add64(&state.weights[stayers[i]], -state.counts[leavers[i]])
+                        atomic_add32(&state.degrees[stayers[i]], UINT32_MAX)
+                start += count
+        return result[:whole].copy()
 
-    def open_lists(self, const uint32_t[::1] words, uint32_t[:, ::1] spans):
-        """Lay these words' lists out in turn. Sets each span's start; returns the room they need."""
+    def open_lists(self, const uint32_t[::1] words, uint32_t[:, ::1] spans, uint8_t[::1] listed):
+        """Lay these words' lists out in turn, and add the words to the set `listed`.
+
+        Sets each span's start, and returns the room that the lists need.
+        """
         cdef BallState state = self.state
         cdef int64_t i, total = 0
         with nogil:
@@ -100,23 +131,28 @@ cdef class Balls:
                 spans[i, 0] = total
                 total += state.degrees[words[i]]
                 state.degrees[words[i]] = spans[i, 0]
-                state.marks[words[i]] |= LISTED
+                listed[words[i] >> 3] |= 1 << (words[i] & 7)
         return total
 
-    def fill_lists(self, const uint32_t[:, ::1] pairs, uint32_t[::1] lists, bint both_ways):
+    def fill_lists(self, const uint32_t[:, ::1] pairs, const uint8_t[::1] listed,
+                   uint32_t[::1] lists, bint both_ways):
         """Put each pair's second word in its first's list, if that is open; and the reverse."""
         cdef BallState state = self.state
-        cdef const uint32_t* ends = &pairs[0, 0]
-        cdef uint32_t[1025] owners, others
-        cdef int64_t i, start = 0, count = 2 * pairs.shape[0]
-        cdef int j, chosen, step = 1 if both_ways else 2
+        cdef const uint32_t* ends
+        cdef uint8_t[2 * SIFTED] held
+        cdef uint32_t[2 * SIFTED + 1] owners, others
+        cdef int64_t start = 0
+        cdef int j, count, chosen
         with nogil:
-            while start < count:  # in three sweeps, so that the cache misses of each overlap
-                i, start, chosen = start, min(start + 1024, count), 0
-                while i < start:
-                    owners[chosen], others[chosen] = ends[i], ends[i ^ 1]
-                    chosen += (state.marks[ends[i]] >= LISTED) & (ends[i] != ends[i ^ 1])
-                    i += step
+            while start < pairs.shape[0]:  # in several sweeps, so that the misses of each overlap
+                ends, count, chosen = &pairs[start, 0], min(pairs.shape[0] - start, SIFTED), 0
+                sift(&listed[0], ends, 2 * count, held)
+                start += count
+                for j in range(2 * count):
+                    owners[chosen], others[chosen] = ends[j], ends[j ^ 1]
+                    chosen += held[j] & (both_ways | (~j & (ends[j] != ends[j ^ 1])))
+                for j in range(min(AHEAD, chosen)):
+                    prefetch(&state.degrees[owners[j]])
                 for j in range(chosen):
                     prefetch(&state.degrees[owners[min(j + AHEAD, chosen - 1)]])
                     owners[j] = atomic_add32(&state.degrees[owners[j]], 1)
@@ -132,7 +168,6 @@ cdef class Balls:
             for i in range(words.shape[0]):
                 spans[i, 1] = state.degrees[words[i]]
                 state.degrees[words[i]] -= spans[i, 0]
-                state.marks[words[i]] &= LARGE_COUNT
 
 
 def later_neighbors(const uint32_t[::1] words, const uint32_t[:, ::1] spans,

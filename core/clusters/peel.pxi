@@ -17,6 +17,7 @@ cdef struct Peel:
     BallState state
     const uint32_t* tier  # words, by falling count and then in byte order
     int64_t size
+    int64_t* weights  # each one's last known weight
     const uint32_t* spans  # the start and stop of each one's list
     const uint32_t* lists
     Pile[PILES] piles
@@ -50,7 +51,7 @@ cdef inline void enqueue(Peel* peel, int64_t weight, uint32_t place) noexcept no
 
 cdef Pile* next_level(Peel* peel) noexcept nogil:
     """The pile of the highest waiting weight, which becomes the level; NULL if no word waits."""
-    cdef const int64_t* weights = peel.state.weights
+    cdef const int64_t* weights = peel.weights
     cdef Pile* pile = &peel.piles[LIGHT]
     cdef int64_t i
     if peel.level >= LIGHT:
@@ -59,9 +60,9 @@ cdef Pile* next_level(Peel* peel) noexcept nogil:
         if pile < peel.piles + PILES:
             peel.level = 0
             for i in range(pile.count):
-                peel.level = max(peel.level, weights[peel.tier[pile.places[i]]])
+                peel.level = max(peel.level, weights[pile.places[i]])
             for i in range(pile.count):
-                enqueue(peel, weights[peel.tier[pile.places[i]]], pile.places[i])
+                enqueue(peel, weights[pile.places[i]], pile.places[i])
             pile.count = 0
             return &peel.piles[LIGHT]
     peel.level = min(peel.level, LIGHT - 1)
@@ -120,7 +121,7 @@ cdef inline void fetch_ahead(const Peel* peel, const uint32_t* turns, int64_t le
     prefetch(&peel.lists[peel.spans[2 * place]])
     prefetch(&peel.lists[peel.spans[2 * place + 1]])
     prefetch(&peel.state.marks[peel.tier[place]])
-    prefetch(&peel.state.weights[peel.tier[place]])
+    prefetch(&peel.weights[place])
     place = turns[min(AHEAD // 6, left)]
     stop = peel.spans[2 * place + 1]
     for j in range(8):
@@ -148,7 +149,7 @@ cdef bint peel_level(Peel* peel, const uint32_t* turns, int64_t count) noexcept 
             size += state.marks[other] != 0
             weight += remaining_count(&state, other)
         if weight < peel.level:
-            state.weights[word] = weight
+            peel.weights[place] = weight
             if weight >= peel.min_count:
                 enqueue(peel, weight, place)
         else:
@@ -167,7 +168,7 @@ cdef void peel_tier(Peel* peel) noexcept nogil:
         # By count, the words of each count are peeled in turn; otherwise all at once.
         peel.level, count = INT64_MAX, counts[peel.tier[place]]
         while place < peel.size and (not peel.by_count or counts[peel.tier[place]] == count):
-            enqueue(peel, peel.state.weights[peel.tier[place]], place)
+            enqueue(peel, peel.weights[place], place)
             place += 1
         pile = next_level(peel)
         while pile:
@@ -179,13 +180,13 @@ cdef void peel_tier(Peel* peel) noexcept nogil:
             pile = next_level(peel)
 
 
-def peel(Balls balls, const uint32_t[::1] tier, const uint32_t[:, ::1] spans,
-         const uint32_t[::1] lists, *, tuple floor, bint by_count, int64_t min_count,
-         int64_t most_clusters):
+def peel(Balls balls, const uint32_t[::1] tier, int64_t[::1] weights,
+         const uint32_t[:, ::1] spans, const uint32_t[::1] lists, *, tuple floor,
+         bint by_count, int64_t min_count, int64_t most_clusters):
     """Remove balls round the tier's words while they rank at least at `floor`.
 
-    `floor` is a (weight, count, word). Returns the removed words, each cluster's center first,
-    and where the clusters start among them.
+    `floor` is a (weight, count, word), and the tier's `weights` are lowered as they are learned.
+    Returns the removed words, each cluster's center first, and where the clusters start among them.
     """
     cdef Peel job
     removed = np.empty(min(len(balls.counts), len(tier) + len(lists)) + 1, np.uint32)
@@ -195,7 +196,7 @@ def peel(Balls balls, const uint32_t[::1] tier, const uint32_t[:, ::1] spans,
     cdef int i
     memset(&job, 0, sizeof(Peel))
     job.state, job.tier, job.size = balls.state, &tier[0], len(tier)
-    job.spans, job.lists, job.flags = &spans[0, 0], &lists[0], &flags[0]
+    job.weights, job.spans, job.lists, job.flags = &weights[0], &spans[0, 0], &lists[0], &flags[0]
     job.floor_weight, job.floor_count, job.floor_word = floor
     job.by_count, job.min_count, job.most_clusters = by_count, min_count, most_clusters
     job.removed, job.ends = &removed_view[0], &end_view[0]

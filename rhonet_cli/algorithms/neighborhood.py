@@ -30,7 +30,7 @@ class Neighborhood:
         if search.ruler.radius >= 1 or search.metric.scale != "none":
             runtime.require_memory(self._needed, "Clustering these words")
         self._store = self._try_to_store()
-        self._surveyed = 0
+        self._surveyed = self._freed = 0
 
     def _try_to_store(self) -> PairStore | None:
         most = max(PAIRS_PER_WORD * len(self._remaining), PAIRS_IN_ANY_CASE)
@@ -70,41 +70,40 @@ class Neighborhood:
         else:
             self._store.replay(sink, stage)
 
-    def refresh(self) -> None:
-        """Take note of the words that have been removed."""
+    def refresh(self, tier: Array, weights: Array) -> None:
+        """Take note of the words that have been removed, and of what `tier` is now known to weigh."""
         balls = self.balls
-
-        def reweigh(pairs: Array) -> Array:
-            pairs = balls.remaining_pairs(pairs)
-            balls.add_pairs(pairs)
-            return pairs
-
-        if self._store is None:
-            self._remaining = Side(self._remaining.words, np.flatnonzero(balls.marks).astype("u4"))
-            if len(self._remaining) > RESURVEY * self._surveyed:
-                np.minimum(balls.degrees, len(self._remaining), out=balls.degrees)
-                return
-            self._surveyed, self._store = len(self._remaining), self._try_to_store()
-        self.runtime.over(balls.forget_pairs, len(balls.counts), CHUNK)
-        if self._store is None:
-            self.each_pair(balls.add_pairs)
+        if self._store is not None:
+            before, remaining = self._store.count, np.packbits(balls.marks, bitorder="little")
+            self._store.keep(lambda pairs: balls.drop_pairs(pairs, remaining))
+            self._freed += 8 * (before - self._store.count)
+            return
+        balls.weights[tier] = np.minimum(balls.weights[tier], weights)
+        self._remaining = Side(self._remaining.words, np.flatnonzero(balls.marks).astype(np.uint32))
+        if len(self._remaining) > RESURVEY * self._surveyed:
+            np.minimum(balls.degrees, len(self._remaining), out=balls.degrees)
         else:
-            self._store.keep(reweigh)
+            self._surveyed, self._store = len(self._remaining), self._try_to_store()
+            self.runtime.over(balls.forget_pairs, len(balls.counts), CHUNK)
+            self.each_pair(balls.add_pairs)
 
     def list_bytes(self) -> int:
         """How much memory the next tier may take."""
-        wanted = max(LIST_BYTES, LIST_BYTES_PER_WORD * len(self.vocabulary.words))
+        if self._freed or self.runtime.spare_memory() < 2 * LIST_BYTES:
+            core.release_free_memory()
+        wanted = max(LIST_BYTES, LIST_BYTES_PER_WORD * len(self.vocabulary.words)) + self._freed
         allowed = self.runtime.spare_memory() * (3 if self._store else 2) // 4
         return max(min(wanted, allowed, 1 << 33), LEAST_LIST_BYTES // 2)
 
     def lists(self, words: Array) -> tuple[Array, Array]:
         """The neighbors of words[i] are lists[spans[i, 0] : spans[i, 1]]."""
         balls, spans = self.balls, np.empty((len(words), 2), np.uint32)
-        lists = np.empty(balls.open_lists(words, spans) + 1, np.uint32)
+        listed = np.zeros(len(balls.counts) // 8 + 1, np.uint8)
+        lists = np.empty(balls.open_lists(words, spans, listed) + 1, np.uint32)
         stored = self._store is not None
 
         def fill(pairs: Array) -> None:
-            balls.fill_lists(pairs, lists, both_ways=stored)
+            balls.fill_lists(pairs, listed, lists, both_ways=stored)
 
         if stored:
             self.each_pair(fill)

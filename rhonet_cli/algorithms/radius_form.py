@@ -15,7 +15,7 @@ from rhonet_cli.algorithms.neighbors import Search, Side
 from rhonet_cli.algorithms.vocabulary import CHUNK, Vocabulary
 from rhonet_cli.runtime import Array, Runtime
 
-TIER_WORD_BYTES = 32  # in the tier's arrays and the queue
+TIER_WORD_BYTES = 44  # in the tier's arrays and the queue
 SAMPLE = 1 << 16
 
 Floor = tuple[int, int, int]  # weight, count, word
@@ -87,13 +87,20 @@ def _peel(neighborhood: Neighborhood, rule: Rule, runtime: Runtime) -> tuple[Arr
     balls, centers = neighborhood.balls, np.zeros(0, np.uint32)
     most = rule.clusters or len(balls.counts)
 
-    def peel_tier() -> tuple[Array, Floor]:
+    def peel_tier() -> tuple[Array, tuple[Array, Array] | None]:
+        """The new centers; and the tier with its last known weights, if another must follow."""
         tier, floor = _next_tier(neighborhood, rule, runtime)
-        spans, lists = neighborhood.lists(tier)
+        (spans, lists), weights = neighborhood.lists(tier), np.empty(len(tier), np.int64)
+        runtime.over(
+            lambda a, b: balls.weights.take(tier[a:b], out=weights[a:b], mode="clip"),
+            len(tier),
+            CHUNK // 4,
+        )
         removed, bounds = runtime.call(
             lambda: core.peel(
                 balls,
                 tier,
+                weights,
                 spans,
                 lists,
                 floor=floor,
@@ -107,16 +114,19 @@ def _peel(neighborhood: Neighborhood, rule: Rule, runtime: Runtime) -> tuple[Arr
             balls.record_clusters(removed, bounds[start : stop + 1], len(centers) + start + 1)
 
         runtime.over(record, len(bounds) - 1, CHUNK // 16)
-        return removed.take(bounds[:-1]), floor
+        found: Array = removed.take(bounds[:-1])
+        more = floor != NO_FLOOR and len(centers) + len(found) < most
+        return found, (tier, weights) if more else None
 
     with runtime.progress("peeling", unit="cluster") as advance:
         while True:
-            found, floor = peel_tier()
+            found, learned = peel_tier()
             centers = np.concatenate([centers, found])
             advance(len(found))
-            if floor == NO_FLOOR or len(centers) == most:
+            if learned is None:
                 return balls.weights, centers
-            neighborhood.refresh()
+            neighborhood.refresh(*learned)
+            del learned
 
 
 def peel_balls(vocabulary: Vocabulary, search: Search, rule: Rule, runtime: Runtime) -> Clustering:

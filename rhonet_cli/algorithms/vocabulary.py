@@ -173,6 +173,8 @@ def count_words(dataset: Dataset, runtime: Runtime, min_entropy: float = 0) -> V
     letter_counts = np.zeros(32, np.int64)
     order, parts = _sort_items(items, _usable(dataset, letter_counts, runtime), runtime)
     words, repeats = _collect(items, order, parts, runtime)
+    if len(order) > 64 * CHUNK:
+        core.release_free_memory()
     counts = (
         repeats
         if dataset.counts is None or not len(order)

@@ -23,7 +23,7 @@ SAMPLE = 2000
 PART_WORDS = 8192  # a part of about this size is joined inside the cache
 MOST_PART_BITS = 12
 WORKSPACE = 48 << 20  # bytes of entries for a task; each task reads all the words once more
-MOST_SLICES = 4  # of a key, unless memory is short
+MOST_SLICES = 6  # of a key, unless memory is short
 
 
 @dataclass
