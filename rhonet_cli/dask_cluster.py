@@ -67,7 +67,7 @@ class DaskCluster:
             import distributed
         except ImportError:
             raise MissingExtra("dask", "--scheduler") from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)  # failures come as errors
+        logging.disable()  # Dask logs tracebacks for failures that it also raises
         self._scheduler, self._runtime = scheduler, runtime
         is_file = os.path.isfile(scheduler)
         if not is_file and ":" not in scheduler:

@@ -73,7 +73,13 @@ def intersect_rows(
 @disjoint_base
 class KeyedWords:
     def __init__(
-        self, words: Strings, ids: _Array | None, signatures: _Array, chunks: _Array, part_bits: int
+        self,
+        words: Strings,
+        ids: _Array | None,
+        span: tuple[int, int],
+        signatures: _Array,
+        chunks: _Array,
+        part_bits: int,
     ) -> None: ...
     def part_sizes(self) -> _Array: ...
 

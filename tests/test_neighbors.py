@@ -19,7 +19,7 @@ def check(words, others, name, radius, index, net, runtime):
     ruler = METRICS[name].ruler(words, None, runtime)
     near = ruler.matrix(words, others or words) <= radius + 1e-9
     search, found = Search(METRICS[name], ruler.within(radius + 1e-9), index, net, 4), []
-    find_pairs(search, Side(words), others and Side(others), found.append, runtime)
+    find_pairs(search, Side(words, in_order=True), others and Side(others), found.append, runtime)
     pairs = np.concatenate([np.zeros((0, 2), int), *found])
     if others is None:
         pairs, near = np.sort(pairs), np.triu(near, 1)
@@ -41,6 +41,7 @@ def test_each_pair_is_found_once(seed, instruction_set, runtime, monkeypatch):
     monkeypatch.setattr(keys, "ENTRY_COST", random.choice([0.05, 1]))
     monkeypatch.setattr(keys, "MOST_KEYS", 40)
     monkeypatch.setattr(segments, "PART_WORDS", 16)
+    monkeypatch.setattr(segments, "RUN_WORDS", 40)
     monkeypatch.setattr(segments, "WORKSPACE", 2048)
     for index, net in INDEXES:
         check(strings(texts), None, name, radius, index, net, runtime)

@@ -23,7 +23,8 @@ cdef struct Chunk:  # the bytes under `mask`, of the eight from `start`
 cdef struct KeySource:
     StringsView words
     const uint32_t* ids  # NULL for all the words
-    int64_t count
+    int64_t start
+    int64_t stop
     const uint64_t* signatures
     const Chunk* chunks
     int chunk_count  # even, and not 0
@@ -31,18 +32,18 @@ cdef struct KeySource:
 
 
 cdef class KeyedWords:
-    """One side of a join: words `ids` (None for all), keyed by the bytes in `chunks`."""
+    """One side of a join: the `span` of words `ids` (None for all), keyed by `chunks`."""
 
     cdef KeySource source
     cdef tuple arguments
 
-    def __init__(self, Strings words, const uint32_t[::1] ids, const uint64_t[::1] signatures,
-                 const uint64_t[:, ::1] chunks, int part_bits):
+    def __init__(self, Strings words, const uint32_t[::1] ids, tuple span,
+                 const uint64_t[::1] signatures, const uint64_t[:, ::1] chunks, int part_bits):
         self.arguments = (words, ids, signatures, chunks)
         self.source.words, self.source.part_bits, self.source.ids = words.view, part_bits, NULL
         if ids is not None:
             self.source.ids = &ids[0]
-        self.source.count = len(words) if ids is None else len(ids)
+        self.source.start, self.source.stop = span
         self.source.signatures = &signatures[0]
         self.source.chunks, self.source.chunk_count = <const Chunk*>&chunks[0, 0], len(chunks)
 
@@ -51,10 +52,10 @@ cdef class KeyedWords:
         cdef int64_t[::1] tally = sizes
         cdef KeySource source = self.source
         cdef uint64_t[KEY_BATCH] hashes
-        cdef int64_t start = 0
+        cdef int64_t start = source.start
         cdef int i, count
         with nogil:
-            while start < source.count:
+            while start < source.stop:
                 count = hash_keys(&source, start, hashes)
                 for i in range(count):
                     tally[part_of(&source, hashes[i])] += 1
@@ -76,7 +77,7 @@ cdef inline uint32_t part_of(const KeySource* source, uint64_t hashed) noexcept 
 
 
 cdef inline int hash_keys(const KeySource* source, int64_t start, uint64_t* hashes) noexcept nogil:
-    cdef int i, chunk, count = min(source.count - start, KEY_BATCH)
+    cdef int i, chunk, count = min(source.stop - start, KEY_BATCH)
     cdef StringsView words = source.words
     cdef Chunk one, other
     cdef const uint8_t* word
@@ -99,11 +100,11 @@ cdef void distribute_keys(KeySource source, uint32_t first_part, uint32_t part_c
     """Write the entries of the given parts, each at the next of its part's `places`."""
     cdef uint64_t[KEY_BATCH] hashes
     cdef int[KEY_BATCH + 1] chosen
-    cdef int64_t start = 0
+    cdef int64_t start = source.start
     cdef int i, j, count, chosen_count
     cdef uint32_t part, word
     cdef Entry* entry
-    while start < source.count:
+    while start < source.stop:
         count, chosen_count = hash_keys(&source, start, hashes), 0
         for i in range(count):
             chosen[chosen_count] = i

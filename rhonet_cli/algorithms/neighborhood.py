@@ -1,6 +1,7 @@
 """The balls of the words that remain, whether their pairs are stored or must be searched again."""
 
 import gc
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -16,14 +17,14 @@ from rhonet_cli.runtime import Array, Runtime
 PAIRS_PER_WORD, PAIRS_IN_ANY_CASE = 128, 1 << 24
 BALL_BYTES = 13  # for each word
 # Lists are made for a tier of words at a time: at least, at most, and at most for each word.
-LEAST_LIST_BYTES, LIST_BYTES, LIST_BYTES_PER_WORD = 16 << 20, 384 << 20, 12
+LEAST_LIST_BYTES, LIST_BYTES, LIST_BYTES_PER_WORD = 16 << 20, 384 << 20, 9
 RESURVEY = 0.6  # without stored pairs, weigh all again when this share of the words is left
 
 
 class Neighborhood:
     def __init__(self, vocabulary: Vocabulary, search: Search, runtime: Runtime) -> None:
         self.vocabulary, self.search, self.runtime = vocabulary, search, runtime
-        self._remaining = Side(vocabulary.words, vocabulary.kept)
+        self._remaining = Side(vocabulary.words, vocabulary.kept, in_order=True)
         self._least_list_bytes = LEAST_LIST_BYTES + 2 * len(vocabulary.words)
         # What the peel will need; the search's own memory is free again by then.
         self._needed = BALL_BYTES * len(vocabulary.words) + self._least_list_bytes
@@ -79,7 +80,9 @@ class Neighborhood:
             self._freed += 8 * (before - self._store.count)
             return
         balls.weights[tier] = np.minimum(balls.weights[tier], weights)
-        self._remaining = Side(self._remaining.words, np.flatnonzero(balls.marks).astype(np.uint32))
+        self._remaining = replace(
+            self._remaining, ids=np.flatnonzero(balls.marks).astype(np.uint32)
+        )
         if len(self._remaining) > RESURVEY * self._surveyed:
             np.minimum(balls.degrees, len(self._remaining), out=balls.degrees)
         else:

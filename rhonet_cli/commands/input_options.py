@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from rhonet_cli.commands.options import Whole, bundled, input_option
+from rhonet_cli.commands.options import Decorator, Whole, bundled, input_option
 from rhonet_cli.dataset import MAX_WORD_LENGTH
 from rhonet_cli.files.reading import InputOptions
 
@@ -20,14 +20,13 @@ class Encoding(click.ParamType):  # type: ignore[type-arg]
         return str(value)
 
 
+def _paths(required: bool) -> Decorator:
+    kind = click.Path(readable=False, allow_dash=True)
+    metavar = "INPUT..." if required else "[INPUT]..."
+    return click.argument("paths", metavar=metavar, nargs=-1, required=required, type=kind)
+
+
 _FILE_OPTIONS = (
-    click.argument(
-        "paths",
-        metavar="INPUT...",
-        nargs=-1,
-        required=True,
-        type=click.Path(readable=False, allow_dash=True),
-    ),
     input_option(
         "--format",
         type=click.Choice(["fasta", "list", "table"]),
@@ -77,6 +76,9 @@ _RECORD_OPTIONS = (
 )
 
 input_options = bundled(
-    "source", InputOptions, *_FILE_OPTIONS, *_SEQUENCE_OPTIONS, *_RECORD_OPTIONS
+    "source", InputOptions, _paths(True), *_FILE_OPTIONS, *_SEQUENCE_OPTIONS, *_RECORD_OPTIONS
 )
-numeric_input_options = bundled("source", InputOptions, *_FILE_OPTIONS, *_RECORD_OPTIONS)
+
+
+def numeric_input_options(required: bool = True) -> Decorator:
+    return bundled("source", InputOptions, _paths(required), *_FILE_OPTIONS, *_RECORD_OPTIONS)

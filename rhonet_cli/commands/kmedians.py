@@ -103,7 +103,7 @@ def read_items(
     "rhonet kmedians expression.tsv -K 10 --centers centers.tsv -o clusters.tsv",
     "rhonet kmedians proteins.fasta -K 8 -k 2 --normalize zscore",
 )
-@numeric_input_options
+@numeric_input_options()
 @input_option(
     "-k",
     "--word-length",

@@ -20,7 +20,7 @@ from rhonet_core import standardize_rows
     "rhonet plot profiles centers.tsv expression.tsv -o profiles.png",
 )
 @click.argument("path", metavar="CENTERS", type=click.Path(readable=False, allow_dash=True))
-@numeric_input_options
+@numeric_input_options(required=False)
 @normalize_option
 @picture_option
 @option("Output", "--top", type=Whole(1, 200), default=24, help="Draw this many of the largest.")
@@ -46,11 +46,6 @@ def profiles(
             runtime.note(f"to see the members' spread, name the clustered input after {path}")
         save_figure(draw_profiles(panels, names), picture)
         runtime.note(f"drew {len(panels):,} of {len(sizes):,} clusters")
-
-
-for parameter in profiles.params:
-    if parameter.name == "paths":  # the centers alone make a picture too
-        parameter.required, parameter.metavar = False, "[INPUT]..."
 
 
 def _read_centers(path: str, runtime: Runtime) -> tuple[list[str], Array, Array, Array]:

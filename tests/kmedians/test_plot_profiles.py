@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from rhonet_cli.commands import plot_profiles
-from rhonet_cli.commands.plot import plot
 from rhonet_cli.plots.profiles import QUANTILES, draw_profiles
 
 pytest.importorskip("matplotlib")
@@ -20,7 +19,6 @@ def drawn(monkeypatch):
         panels.extend(new_panels)
         return draw_profiles(new_panels, names)
 
-    monkeypatch.setitem(plot.commands, "profiles", plot_profiles.profiles)
     monkeypatch.setattr(plot_profiles, "draw_profiles", draw)
     return panels
 

@@ -20,6 +20,7 @@ class Side:
 
     words: Strings
     ids: Array | None = None
+    in_order: bool = False  # byte order
 
     def __len__(self) -> int:
         return len(self.words if self.ids is None else self.ids)
@@ -42,6 +43,9 @@ class Side:
         # Steps of the golden ratio spread evenly, and not in step with sorted words' prefixes.
         places = (np.arange(size) * 0.6180339887498949 % 1 * len(self)).astype(np.int64)
         return self.subset(places)
+
+    def word(self, place: int) -> bytes:
+        return self.words[place if self.ids is None else self.ids[place]]
 
     def strings(self) -> Strings:
         return self.words if self.ids is None else self.words.take(self.ids)

@@ -1,5 +1,6 @@
 """The segment index for short words: one join for each key of each two lengths."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -23,6 +24,7 @@ SAMPLE = 2000
 PART_WORDS = 8192  # a part of about this size is joined inside the cache
 MOST_PART_BITS = 12
 WORKSPACE = 48 << 20  # bytes of entries for a task; each task reads all the words once more
+RUN_WORDS = 1 << 19
 MOST_SLICES = 6  # of a key, unless memory is short
 
 
@@ -57,13 +59,28 @@ class Join:
     """The pairs that share one key."""
 
     sides: list[Side]  # one, if its words are joined with each other
+    spans: list[tuple[int, int]]  # of each side
     chunks: list[Array]
     terms: Array
     limit: int  # on the bits in which signatures differ
 
     @property
     def part_bits(self) -> int:
-        return min((max(map(len, self.sides)) // PART_WORDS).bit_length(), MOST_PART_BITS)
+        return min(
+            (max(stop - start for start, stop in self.spans) // PART_WORDS).bit_length(),
+            MOST_PART_BITS,
+        )
+
+
+def _runs(sides: list[Side], prefix: int) -> list[list[tuple[int, int]]]:
+    """Sorted words that share their first `prefix` bytes lie together, and are joined in the cache."""
+    count = len(sides[0]) // RUN_WORDS + 1 if prefix else 1
+    marks = sorted({sides[0].word(len(sides[0]) * i // count)[:prefix] for i in range(1, count)})
+    cuts = [
+        [0, *(bisect_left(range(len(side)), mark, key=side.word) for mark in marks), len(side)]
+        for side in sides
+    ]
+    return [list(spans) for spans in zip(*map(pairwise, cuts), strict=True)]
 
 
 @dataclass
@@ -77,10 +94,15 @@ class Joins:
     def keyed(self, number: int) -> list[core.KeyedWords]:
         join = self.joins[number]
         return [
-            core.KeyedWords(side.words, side.ids, signatures, chunks, join.part_bits)
-            for side, signatures, chunks in zip(
-                join.sides, self.signatures, join.chunks, strict=False
+            core.KeyedWords(
+                side.words,
+                side.ids,
+                join.spans[i],
+                self.signatures[i],
+                join.chunks[i],
+                join.part_bits,
             )
+            for i, side in enumerate(join.sides)
         ]
 
 
@@ -126,6 +148,8 @@ def _slices(number: int, sizes: Array, most_entries: int, stripes: int) -> list[
     entries = sizes.sum(axis=0)
     total = int(entries.sum())
     count = -(-total // most_entries)
+    if not sizes.sum(axis=1).all():
+        return []
     # A part that one bucket has swollen, or that is the whole join, is shared among tasks.
     swollen = np.flatnonzero(
         entries > 2 * PART_WORDS + 16 * np.sort(entries)[len(entries) // 2] * (len(entries) > 1)
@@ -145,6 +169,7 @@ class SegmentIndex:
 
     def __init__(self, search: Search, firsts: Side, seconds: Side | None, longest: int) -> None:
         self.search, self.sides = search, [firsts] if seconds is None else [firsts, seconds]
+        self._in_order = all(side.in_order for side in self.sides)
         self.cost = 0.0
         self.joins: list[Join] = []
         groups = [_groups(side, longest) for side in self.sides]
@@ -174,7 +199,9 @@ class SegmentIndex:
             alone = shape.symmetric and is_unshifted(key)
             sides = [first.side] if alone else [first.side, second.side]
             chunks = byte_chunks(key, letter_size)
-            self.joins.append(Join(sides, chunks, terms, limit))
+            prefix = key[0][1] * letter_size if key and key[0][::2] == (0, 0) else 0
+            for spans in _runs(sides, prefix if self._in_order else 0):
+                self.joins.append(Join(sides, spans, chunks, terms, limit))
 
     def _signatures(self, runtime: Runtime) -> list[Array]:
         distinct = {id(side.words): side.words for side in self.sides}
@@ -201,6 +228,9 @@ class SegmentIndex:
             for number, size in enumerate(sizes)
             for task in _slices(number, size, most, min(2 * runtime.workers, 64))
         ]
+        if not tasks:
+            return 0
+        tasks.sort(key=lambda task: -task.sizes.sum())  # the small ones last, to end together
         job.workspace_size = max(int(task.sizes.sum()) for task in tasks) * core.ENTRY_BYTES
         each = job.workspace_size + 20 * max(int(size.max()) for size in sizes) + (4 << 20)
         runtime.require_memory(min(runtime.threads, len(tasks)) * each, "Joining the segments")
