@@ -40,6 +40,7 @@ include "core/clusters/chains.pxi"
 include "core/clusters/figures.pxi"
 include "core/clusters/chance.pxi"
 include "core/clusters/rank_windows.pxi"
+include "core/clusters/rank_bitsets.pxi"
 include "core/clusters/columns.pxi"
 include "core/clusters/pair_sums.pxi"
 

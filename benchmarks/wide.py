@@ -28,7 +28,7 @@ JOBS = [
     "cluster {in} --whole --identity 0.9",
     "cluster {in} --whole --identity 0.9 --output-format mmseqs",
     "cluster {in} --whole --identity 0.9 --output-format clstr --centers /dev/null",
-    "dictionary {in} --labels {in} -k 7 -o {d}",
+    "dictionary {in} --labels {labels} -o {d}",
     "predict {d} {in}",
     "plot frequencies {d} -o {a}.png",
     "plot logos {a} -o {a}.png",
@@ -64,17 +64,31 @@ SKEWED: dict[str, Callable[[], Iterable[str]]] = {
 }
 
 
+def three_states(proteins: Path) -> Path:
+    """Labels of the right lengths. Only their number matters here."""
+    states = {letter: "HEC"[letter % 3] for letter in range(ord("A"), ord("Z") + 1)}
+    labelled = ((title, text.translate(states)) for title, text in data.records(proteins))
+    return data.cached(f"{proteins.name}.labels", lambda path: data.write_records(path, labelled))
+
+
 def table(jobs: list[str], inputs: dict[str, Path]) -> None:
     print(f"| Job | {' | '.join(inputs)} |\n|{'---|' * (len(inputs) + 1)}")
     for job in jobs:
         cells = []
         for name, path in inputs.items():
-            names = {"in": path, "d": WORK / f"{name}.d.tsv", "a": WORK / f"{name}.a.tsv"}
+            names = {
+                "in": path,
+                "labels": three_states(path),
+                "d": WORK / f"{name}.d.tsv",
+                "a": WORK / f"{name}.a.tsv",
+            }
             words = [word.format_map(names) for word in shlex.split(job)]
             cells.append(
                 describe(rhonet(*words, *["-o", "/dev/null"] * ("-o" not in words), repeats=1))
             )
-        shown = job.format_map({"in": "IN", "d": "D", "a": "A"}).replace("/dev/null", "F")
+        shown = job.format_map({"in": "IN", "labels": "L", "d": "D", "a": "A"}).replace(
+            "/dev/null", "F"
+        )
         print(f"| `{shown}` | {' | '.join(cells)} |", flush=True)
     print()
 

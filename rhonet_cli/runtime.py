@@ -26,6 +26,9 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 
+THREAD_BYTES = 6 << 20  # for the small arrays of a task, which nothing else accounts for
+
+
 def spans(count: int, size: int) -> list[tuple[int, int]]:
     """range(count) as (start, stop) pieces of at most `size`."""
     return [(start, min(start + size, count)) for start in range(0, count, size)]
@@ -52,6 +55,7 @@ class Runtime(ExitStack):
         self.memory = memory or int(0.85 * resources.available_memory())
         self.tmp_dir = tmp_dir or os.environ.get("TMPDIR") or "/tmp"
         self.quiet = quiet
+        self._slack = (1 + self.threads) * THREAD_BYTES
         self.cluster: DaskCluster | None = None
         self._pool = ThreadPoolExecutor(self.threads, "rhonet")
         self.callback(self._pool.shutdown, wait=False, cancel_futures=True)
@@ -167,13 +171,13 @@ class Runtime(ExitStack):
         return self.threads if self.cluster is None else self.cluster.threads
 
     def spare_memory(self) -> int:
-        return self.memory - resources.resident_memory()
+        return self.memory - self._slack - resources.resident_memory()
 
     def require_memory(self, size: float, purpose: str) -> None:
         """Refuse the job unless `size` more bytes fit under the cap."""
         if size > self.spare_memory():
             rhonet_core.release_free_memory()
-        needed = resources.resident_memory() + size
+        needed = self.memory - self.spare_memory() + size
         if needed > self.memory:
             raise DataError(
                 f"{purpose} needs {resources.format_size(needed)} of memory, and "

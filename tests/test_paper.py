@@ -24,7 +24,7 @@ def job(seed, count=60, lengths=(6,)):
 
 @pytest.mark.parametrize("seed", range(22))
 def test_rank_form_equals_its_twin(rhonet, seed, instruction_set):
-    random, texts, options, distance = job(seed, 300 if seed % 2 else 40)
+    random, texts, options, distance = job(seed, [40, 300, 40, 750][seed % 4])
     size, density = 1 + seed % 5, random.choice([0.001, 0.1, 0.35, 0.8, 1])
     rows = rhonet("cluster", *options, "-n", size, "--density", density, "-K", 4).rows
     assert clusters_in(rows) == naive.rank_form(

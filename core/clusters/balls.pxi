@@ -12,8 +12,8 @@ cdef enum:
 cdef struct BallState:
     const int64_t* counts
     uint8_t* marks
-    int64_t* weights  # never below the ball's weight; minus the cluster once the word is removed
-    uint32_t* degrees  # never below the number of neighbors; or where its open list ends
+    int64_t* weights  # of each word's ball; minus the cluster once the word is removed
+    uint32_t* degrees  # its number of neighbors, or where its open list ends
 
 
 cdef inline int64_t remaining_count(const BallState* state, uint32_t word) noexcept nogil:
@@ -55,14 +55,6 @@ cdef class Balls:
             for word in range(start, stop):
                 state.marks[word] = min(state.counts[word] + 1, LARGE_COUNT)
                 state.weights[word], state.degrees[word] = state.counts[word], 0
-
-    def forget_pairs(self, int64_t start, int64_t stop):
-        cdef BallState state = self.state
-        cdef int64_t word
-        with nogil:
-            for word in range(start, stop):
-                state.weights[word] = state.counts[word] if state.marks[word] else state.weights[word]
-                state.degrees[word] = 0
 
     def add_pairs(self, const uint32_t[:, ::1] pairs):
         """Add each pair of remaining words to both their balls."""
@@ -168,6 +160,24 @@ cdef class Balls:
             for i in range(words.shape[0]):
                 spans[i, 1] = state.degrees[words[i]]
                 state.degrees[words[i]] -= spans[i, 0]
+
+
+def tally_pairs(const uint32_t[:, ::1] pairs, const int64_t[::1] counts, int64_t[:, ::1] sums,
+                bint both_ways):
+    """Add each second word to its first's (weight, degree); and the reverse.
+
+    `sums` is one thread's own: where pairs far outnumber words, threads would fight over shared ones.
+    """
+    cdef int64_t i
+    cdef uint32_t first, second
+    with nogil:
+        for i in range(pairs.shape[0]):
+            first, second = pairs[i, 0], pairs[i, 1]
+            sums[first, 0] += counts[second]
+            sums[first, 1] += 1
+            if both_ways:
+                sums[second, 0] += counts[first]
+                sums[second, 1] += 1
 
 
 def later_neighbors(const uint32_t[::1] words, const uint32_t[:, ::1] spans,

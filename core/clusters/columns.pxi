@@ -13,7 +13,9 @@ def tally_columns(Strings members, const int64_t[::1] counts, const int64_t[::1]
     cdef uint32_t letter, mask = low_bits(view.bits)
     cdef int64_t[::1] tally = np.zeros(mask + <int64_t>1, np.int64)
     cdef int64_t cluster, column, i, start, stop, most, total, count
+    cdef uint32_t high_bits = string_at(&view, 0)[0] & ~mask  # the same in every letter
     cdef double differing = 0
+    cdef bint by_letters
     with nogil:
         for cluster in range(modes.shape[0]):
             start, stop = bounds[cluster] - bounds[0], bounds[cluster + 1] - bounds[0]
@@ -21,8 +23,11 @@ def tally_columns(Strings members, const int64_t[::1] counts, const int64_t[::1]
                 most = total = 0
                 for i in range(start, stop):
                     tally[letter_at(&view, string_at(&view, i), column) & mask] += counts[i]
-                for i in range(start, stop):
-                    letter = letter_at(&view, string_at(&view, i), column)
+                # Read the tally back by the letters or by the members, whichever are fewer.
+                by_letters = view.bits <= 8 and mask < stop - start
+                for i in range(mask + 1 if by_letters else stop - start):
+                    letter = (i | high_bits if by_letters
+                              else letter_at(&view, string_at(&view, start + i), column))
                     count = tally[letter & mask]
                     if count:
                         tally[letter & mask] = 0

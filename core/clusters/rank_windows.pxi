@@ -1,8 +1,9 @@
 # The rank form's question: whose windows' intersection holds the most words?
 #
-# A word is a point in rank space, and its intersection is a box. Sums over a coarse grid on the
-# first three rows bound the box's count, and only words that could still win are counted exactly.
-# With three rows or fewer that takes the grid's inner cells, and the thin slabs round them.
+# A word is a point in rank space, and its intersection is a box. With three rows or fewer, sums
+# over a coarse grid bound the box's count, and only words that could still win are counted exactly:
+# by the grid's inner cells and the thin slabs round them, or, if the box lies near the last one
+# counted, by the slabs in which the two differ.
 
 cdef enum:
     GRID_ROWS = 3
@@ -16,11 +17,10 @@ cdef struct RankSpace:
     int64_t count
     int64_t width
     const uint32_t* grid  # how many words lie before each corner
-    int grid_rows
     int64_t corners  # along each row
     int cell_bits
-    uint32_t* lows  # the box
-    uint32_t* highs
+    uint32_t[GRID_ROWS] lows  # the box
+    uint32_t[GRID_ROWS] highs
     const int64_t* places  # the words to count, by rank in row 0
     const uint32_t* bounds
     int64_t place_count
@@ -28,11 +28,15 @@ cdef struct RankSpace:
     int64_t best
 
 
+cdef inline int64_t window_start(const RankSpace* space, int row, int64_t place) noexcept nogil:
+    return min(max(space.ranks[row * space.count + place] - space.width // 2, 0),
+               space.count - space.width)
+
+
 cdef inline void set_box(RankSpace* space, int64_t place) noexcept nogil:
     cdef int row
     for row in range(space.rows):
-        space.lows[row] = min(max(space.ranks[row * space.count + place] - space.width // 2, 0),
-                              space.count - space.width)
+        space.lows[row] = window_start(space, row, place)
         space.highs[row] = space.lows[row] + space.width
 
 
@@ -40,9 +44,9 @@ cdef inline int64_t count_cells(const RankSpace* space, const int64_t* lows,
                                 const int64_t* highs) noexcept nogil:
     cdef int64_t total = 0, index, sign
     cdef int corner, row
-    for corner in range(1 << space.grid_rows):
+    for corner in range(1 << space.rows):
         index, sign = 0, 1
-        for row in range(space.grid_rows):
+        for row in range(space.rows):
             index = index * space.corners + (lows[row] if corner >> row & 1 else highs[row])
             sign = -sign if corner >> row & 1 else sign
         total += sign * space.grid[index]
@@ -76,7 +80,7 @@ cdef inline int64_t count_box(RankSpace* space) noexcept nogil:
     cdef int64_t[GRID_ROWS] lows, highs
     cdef int64_t total = 0
     cdef int row
-    if space.rows > GRID_ROWS or space.width < 2 << space.cell_bits:
+    if space.width < 2 << space.cell_bits:
         return count_slab(space, 0, space.lows[0], space.highs[0])
     for row in range(space.rows):
         lows[row] = (space.lows[row] + low_bits(space.cell_bits)) >> space.cell_bits
@@ -87,6 +91,29 @@ cdef inline int64_t count_box(RankSpace* space) noexcept nogil:
     return total + count_cells(space, lows, highs)
 
 
+cdef inline bint is_near_box(const RankSpace* space, int64_t place) noexcept nogil:
+    cdef int64_t step, distance = 0
+    cdef int row
+    for row in range(space.rows):
+        step = window_start(space, row, place) - space.lows[row]
+        distance += max(step, -step)
+    return distance < min(<int64_t>1 << space.cell_bits, space.width)
+
+
+cdef inline int64_t slide_box(RankSpace* space, int64_t place) noexcept nogil:
+    """Move the box to this word's, a row at a time, and return the change in its count."""
+    cdef int64_t old, new, start, stop, gain, change = 0
+    cdef int row
+    for row in range(space.rows):
+        old, new = space.lows[row], window_start(space, row, place)
+        start, stop = min(old, new), max(old, new)
+        gain = (count_slab(space, row, start + space.width, stop + space.width)
+                - count_slab(space, row, start, stop))
+        change += gain if new > old else -gain
+        space.lows[row], space.highs[row] = new, new + space.width
+    return change
+
+
 cdef extern from * nogil:
     "PER_INSTRUCTION_SET(count_boxes)"
     void run_count_boxes "count_boxes_dispatch"(void* space)
@@ -94,17 +121,22 @@ cdef extern from * nogil:
 
 cdef inline void count_boxes "count_boxes"(void* job, int instructions) noexcept nogil:
     cdef RankSpace* space = <RankSpace*>job
-    cdef int64_t i
+    cdef int64_t i, place, size = -1
     for i in range(space.place_count):
-        space.results[i] = 0
-        if space.bounds[space.places[i]] >= space.best:
-            set_box(space, space.places[i])
-            space.results[i] = count_box(space)
-            space.best = max(space.best, space.results[i])
+        place, space.results[i] = space.places[i], 0
+        if space.bounds[place] < space.best:
+            continue
+        if size >= 0 and is_near_box(space, place):
+            size += slide_box(space, place)
+        else:
+            set_box(space, place)
+            size = count_box(space)
+            set_box(space, place)
+        space.results[i], space.best = size, max(space.best, size)
 
 
 cdef class RankWindows:
-    """Windows of `width` ranks. `grid` has a cell for every 2**cell_bits ranks of the first rows."""
+    """Windows of `width` ranks. `grid` has a cell for every 2**cell_bits ranks of each row."""
 
     cdef RankSpace space
     cdef tuple arrays
@@ -113,34 +145,26 @@ cdef class RankWindows:
         cdef const uint32_t[::1] sums = grid.reshape(-1)
         self.arrays = (ranks, sums)
         self.space.ranks, self.space.rows, self.space.count = &ranks[0, 0, 0], ranks.shape[1], ranks.shape[2]
-        self.space.grid, self.space.grid_rows, self.space.corners = &sums[0], grid.ndim, len(grid)
+        self.space.grid, self.space.corners = &sums[0], len(grid)
         self.space.width, self.space.cell_bits = width, cell_bits
-
-    cdef RankSpace with_box(self, list memory) except *:
-        cdef RankSpace space = self.space
-        space.lows = <uint32_t*>reserve(memory, 8 * space.rows)
-        space.highs = space.lows + space.rows
-        return space
 
     def fill_bounds(self, int64_t start, int64_t stop, uint32_t[::1] bounds):
         """For these words, by rank in row 0, a number that their intersection does not exceed."""
-        cdef list memory = []
-        cdef RankSpace space = self.with_box(memory)
+        cdef RankSpace space = self.space
         cdef int64_t[GRID_ROWS] lows, highs
         cdef int64_t place
         cdef int row
         with nogil:
             for place in range(start, stop):
                 set_box(&space, place)
-                for row in range(space.grid_rows):
+                for row in range(space.rows):
                     lows[row] = space.lows[row] >> space.cell_bits
                     highs[row] = (space.highs[row] + low_bits(space.cell_bits)) >> space.cell_bits
                 bounds[place] = min(count_cells(&space, lows, highs), space.width)
 
     def count(self, const int64_t[::1] places, const uint32_t[::1] bounds, int64_t best):
         """The sizes of these words' intersections; 0 for one that cannot reach the best so far."""
-        cdef list memory = []
-        cdef RankSpace space = self.with_box(memory)
+        cdef RankSpace space = self.space
         sizes = np.empty(len(places), np.uint32)
         cdef uint32_t[::1] results = sizes
         space.places, space.place_count, space.bounds = &places[0], len(places), &bounds[0]

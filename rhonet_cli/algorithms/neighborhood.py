@@ -1,24 +1,27 @@
 """The balls of the words that remain, whether their pairs are stored or must be searched again."""
 
 import gc
+from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
+from threading import get_ident
 
 import numpy as np
 
 import rhonet_core as core
 from rhonet_cli.algorithms.neighbors import Search, Side, find_pairs
-from rhonet_cli.algorithms.neighbors.problem import Sink
+from rhonet_cli.algorithms.neighbors.net import NetIndex
+from rhonet_cli.algorithms.neighbors.problem import Sink, pair_count
 from rhonet_cli.algorithms.pair_store import PairStore, TooManyPairs
 from rhonet_cli.algorithms.vocabulary import CHUNK, Vocabulary
 from rhonet_cli.runtime import Array, Runtime
 
 # Above this many pairs none is stored, so that memory stays linear in the words.
-PAIRS_PER_WORD, PAIRS_IN_ANY_CASE = 128, 1 << 24
+PAIRS_PER_WORD, PAIRS_IN_ANY_CASE = 128, 1 << 27
 BALL_BYTES = 13  # for each word
 # Lists are made for a tier of words at a time: at least, at most, and at most for each word.
 LEAST_LIST_BYTES, LIST_BYTES, LIST_BYTES_PER_WORD = 16 << 20, 384 << 20, 9
-RESURVEY = 0.6  # without stored pairs, weigh all again when this share of the words is left
+SEARCHED_LIST_BYTES_PER_WORD = 64  # filling these costs about as much as setting a search up
 
 
 class Neighborhood:
@@ -30,12 +33,20 @@ class Neighborhood:
         self._needed = BALL_BYTES * len(vocabulary.words) + self._least_list_bytes
         if search.ruler.radius >= 1 or search.metric.scale != "none":
             runtime.require_memory(self._needed, "Clustering these words")
-        self._store = self._try_to_store()
-        self._surveyed = self._freed = 0
+        self._most_pairs = max(PAIRS_PER_WORD * len(self._remaining), PAIRS_IN_ANY_CASE)
+        self._store = None if self._is_plainly_dense() else self._try_to_store()
+        self._freed = 0
+
+    def _is_plainly_dense(self) -> bool:
+        """By a sample, which among very many words would hold too few pairs to tell."""
+        possible = pair_count(self._remaining, None)
+        if not self._most_pairs < possible < 10_000 * self._most_pairs:
+            return False
+        trial = NetIndex(self.search, self._remaining, None, self.runtime).trial
+        return trial.near * possible > 1.2 * self._most_pairs
 
     def _try_to_store(self) -> PairStore | None:
-        most = max(PAIRS_PER_WORD * len(self._remaining), PAIRS_IN_ANY_CASE)
-        store = PairStore(most, self._needed + (self.runtime.memory >> 3), self.runtime)
+        store = PairStore(self._most_pairs, self._needed + (self.runtime.memory >> 3), self.runtime)
         try:
             find_pairs(self.search, self._remaining, None, store.add, self.runtime)
             return store
@@ -50,7 +61,7 @@ class Neighborhood:
 
     @cached_property
     def balls(self) -> core.Balls:
-        """Each word's weight and degree, exact at first."""
+        """Each word's weight and degree."""
         counts, kept = self.vocabulary.counts, self.vocabulary.kept
         self.runtime.require_memory(self._needed, "Clustering these words")
         self._needed = self._least_list_bytes
@@ -61,9 +72,30 @@ class Neighborhood:
             is_kept[kept] = True
             np.multiply(balls.marks, is_kept, out=balls.marks)
             np.multiply(balls.weights, is_kept, out=balls.weights)
-        self.each_pair(balls.add_pairs, "weighing balls")
-        self._surveyed = len(self._remaining)
+        if self._store is None:
+            self._weigh(balls, None)
+        else:
+            self._store.replay(balls.add_pairs, "weighing balls")
         return balls
+
+    def _weigh(self, balls: core.Balls, removed: Side | None) -> None:
+        """By a search: weigh the remaining balls anew, or take `removed` out of them."""
+        size, ids = len(balls.counts), self._remaining.numbers()
+        self.runtime.require_memory(16 * size * (self.runtime.threads + 2), "Weighing the balls")
+        sums: defaultdict[int, Array] = defaultdict(lambda: np.zeros((size, 2), np.int64))
+
+        def add(pairs: Array) -> None:
+            core.tally_pairs(pairs, balls.counts, sums[get_ident()], both_ways=removed is None)
+
+        find_pairs(self.search, self._remaining, removed, add, self.runtime)
+        weights, degrees = sum(
+            (part[ids] for part in sums.values()), np.zeros((len(ids), 2), int)
+        ).T
+        if removed is None:
+            balls.weights[ids], balls.degrees[ids] = balls.counts[ids] + weights, degrees
+        else:
+            balls.weights[ids] -= weights
+            balls.degrees[ids] -= degrees.astype(np.uint32)
 
     def each_pair(self, sink: Sink, stage: str | None = None) -> None:
         if self._store is None:
@@ -71,32 +103,30 @@ class Neighborhood:
         else:
             self._store.replay(sink, stage)
 
-    def refresh(self, tier: Array, weights: Array) -> None:
-        """Take note of the words that have been removed, and of what `tier` is now known to weigh."""
+    def refresh(self) -> None:
+        """Take the words that have been removed out of the others' balls."""
         balls = self.balls
         if self._store is not None:
             before, remaining = self._store.count, np.packbits(balls.marks, bitorder="little")
             self._store.keep(lambda pairs: balls.drop_pairs(pairs, remaining))
             self._freed += 8 * (before - self._store.count)
             return
-        balls.weights[tier] = np.minimum(balls.weights[tier], weights)
-        self._remaining = replace(
-            self._remaining, ids=np.flatnonzero(balls.marks).astype(np.uint32)
-        )
-        if len(self._remaining) > RESURVEY * self._surveyed:
-            np.minimum(balls.degrees, len(self._remaining), out=balls.degrees)
-        else:
-            self._surveyed, self._store = len(self._remaining), self._try_to_store()
-            self.runtime.over(balls.forget_pairs, len(balls.counts), CHUNK)
-            self.each_pair(balls.add_pairs)
+        remains = balls.marks[self._remaining.numbers()] > 0
+        removed = self._remaining.subset(np.flatnonzero(~remains))
+        self._remaining = replace(self._remaining, ids=self._remaining.numbers()[remains])
+        self._weigh(balls, removed if 2 * len(removed) < len(self._remaining) else None)
+        if balls.degrees[self._remaining.ids].sum() <= 2 * self._most_pairs:
+            self._store = self._try_to_store()
 
     def list_bytes(self) -> int:
         """How much memory the next tier may take."""
         if self._freed or self.runtime.spare_memory() < 2 * LIST_BYTES:
             core.release_free_memory()
         wanted = max(LIST_BYTES, LIST_BYTES_PER_WORD * len(self.vocabulary.words)) + self._freed
+        if self._store is None:
+            wanted = min(wanted, SEARCHED_LIST_BYTES_PER_WORD * len(self._remaining))
         allowed = self.runtime.spare_memory() * (3 if self._store else 2) // 4
-        return max(min(wanted, allowed, 1 << 33), LEAST_LIST_BYTES // 2)
+        return max(min(wanted, allowed, 1 << 33), LEAST_LIST_BYTES // 4)
 
     def lists(self, words: Array) -> tuple[Array, Array]:
         """The neighbors of words[i] are lists[spans[i, 0] : spans[i, 1]]."""

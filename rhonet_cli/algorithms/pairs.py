@@ -32,7 +32,7 @@ def sorted_pairs(vocabulary: Vocabulary, search: Search, runtime: Runtime) -> It
     neighborhood = Neighborhood(vocabulary, search, runtime)
     degrees = neighborhood.balls.degrees
     yield np.zeros((0, 2), np.uint32)
-    for start, stop in _runs(degrees, neighborhood.list_bytes()):
+    for start, stop in _runs(degrees, neighborhood.list_bytes() * 3 // 4):
         words = (start + np.flatnonzero(degrees[start:stop])).astype(np.uint32)
         spans, lists = neighborhood.lists(words)
 

@@ -87,8 +87,7 @@ def _peel(neighborhood: Neighborhood, rule: Rule, runtime: Runtime) -> tuple[Arr
     balls, centers = neighborhood.balls, np.zeros(0, np.uint32)
     most = rule.clusters or len(balls.counts)
 
-    def peel_tier() -> tuple[Array, tuple[Array, Array] | None]:
-        """The new centers; and the tier with its last known weights, if another must follow."""
+    def peel_tier() -> tuple[Array, Floor]:
         tier, floor = _next_tier(neighborhood, rule, runtime)
         (spans, lists), weights = neighborhood.lists(tier), np.empty(len(tier), np.int64)
         runtime.over(
@@ -114,19 +113,16 @@ def _peel(neighborhood: Neighborhood, rule: Rule, runtime: Runtime) -> tuple[Arr
             balls.record_clusters(removed, bounds[start : stop + 1], len(centers) + start + 1)
 
         runtime.over(record, len(bounds) - 1, CHUNK // 16)
-        found: Array = removed.take(bounds[:-1])
-        more = floor != NO_FLOOR and len(centers) + len(found) < most
-        return found, (tier, weights) if more else None
+        return removed.take(bounds[:-1]), floor
 
     with runtime.progress("peeling", unit="cluster") as advance:
         while True:
-            found, learned = peel_tier()
+            found, floor = peel_tier()
             centers = np.concatenate([centers, found])
             advance(len(found))
-            if learned is None:
+            if floor == NO_FLOOR or len(centers) == most:
                 return balls.weights, centers
-            neighborhood.refresh(*learned)
-            del learned
+            neighborhood.refresh()
 
 
 def peel_balls(vocabulary: Vocabulary, search: Search, rule: Rule, runtime: Runtime) -> Clustering:

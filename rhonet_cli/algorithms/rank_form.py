@@ -36,7 +36,8 @@ class SortedNet:
         ]
 
         def sort(row: Array) -> tuple[Array, int]:
-            values = np.unique(row)
+            ordered = np.sort(row)
+            values = ordered[np.append(True, ordered[1:] != ordered[:-1])]
             order, bounds = core.group_by_label(
                 np.searchsorted(values, row).astype("u4"), len(values)
             )
@@ -54,49 +55,83 @@ class SortedNet:
 
 
 def _grid(ranks: Array) -> tuple[Array, int]:
-    """The words before each corner of a grid on the first rows, and its cells' log size."""
-    rows, count = ranks[: core.MOST_GRID_ROWS], ranks.shape[1]
-    cell_bits = int(count / (2 * count) ** (1 / len(rows))).bit_length()
+    """How many words lie before each corner of a grid in rank space, and its cells' log size."""
+    rows, count = ranks.shape
+    cell_bits = int(count / (2 * count) ** (1 / rows)).bit_length()
     corners = (count >> cell_bits) + 2
     cells = np.zeros(count, np.intp)
-    for row in rows:
+    for row in ranks:
         cells = cells * corners + (row >> cell_bits) + 1
-    grid = np.bincount(cells, minlength=corners ** len(rows)).astype(np.uint32)
-    grid = grid.reshape([corners] * len(rows))
-    for axis in range(len(rows)):
+    grid = np.bincount(cells, minlength=corners**rows).astype(np.uint32).reshape([corners] * rows)
+    for axis in range(rows):
         np.cumsum(grid, axis, out=grid)
     return grid, cell_bits
 
 
-def _largest_intersection(orders: list[Array], width: int, runtime: Runtime) -> tuple[int, Array]:
-    """Its center and its members."""
-    count, numbers = len(orders[0]), np.arange(len(orders[0]), dtype=np.uint32)
-    views = np.empty(
-        (len(orders) if len(orders) <= core.MOST_GRID_ROWS else 1, len(orders), count), "u4"
-    )
-
-    def rank(row: int) -> None:
-        ranks = np.empty(orders[0].max() + 1, np.uint32)
-        ranks[orders[row]] = numbers
-        for view, order in zip(views, orders, strict=False):
-            ranks.take(order, out=view[row], mode="clip")
-
-    runtime.map(rank, range(len(orders)))
-    windows, bounds = core.RankWindows(views, width, *_grid(views[0])), np.empty(count, np.uint32)
+def _best_by_grid(views: Array, width: int, runtime: Runtime) -> Array:
+    grid, cell_bits = _grid(views[0])
+    count, windows = views.shape[2], core.RankWindows(views, width, grid, cell_bits)
+    bounds = np.empty(count, np.uint32)
     runtime.over(lambda start, stop: windows.fill_bounds(start, stop, bounds), count, CHUNK)
     # The likeliest few set a bar that most of the others' bounds do not reach.
     likely = np.argpartition(bounds, max(count - 64, 0))[-64:]
     bar = int(windows.count(likely, bounds, 0).max())
     places = np.flatnonzero(bounds >= bar)
-    chunks = spans(len(places), max(len(places) // 64, 1024))
+    # Cell by cell, so that each box lies near the one before.
+    cells = np.zeros(len(places), np.uint32)
+    for row in views[0, 1:]:
+        cells = cells * len(grid) + (row.take(places) >> cell_bits)
+    places = places.take(core.group_by_label(cells, grid[0].size)[0])
+    step = max(len(places) // 64, CHUNK // 8)
     sizes = np.concatenate(
-        runtime.map(lambda s: windows.count(places[s[0] : s[1]], bounds, bar), chunks)
+        runtime.over(lambda a, b: windows.count(places[a:b], bounds, bar), len(places), step)
     )
-    winners = places[sizes == sizes.max()]
-    center = winners[orders[0][winners].argmin()]
-    lows = np.clip(views[0, :, center].astype(np.int64) - width // 2, 0, count - width)
-    window = slice(lows[0], lows[0] + width)
-    inside = (views[0, :, window] - lows.astype(np.uint32)[:, None] < width).all(axis=0)
+    best: Array = places[sizes == sizes.max()]
+    return best
+
+
+def _window_starts(ranks: Array, count: int, width: int) -> Array:
+    starts: Array = np.minimum(np.maximum(ranks, width // 2) - width // 2, count - width)
+    return starts
+
+
+def _best_by_bitsets(ranks: Array, width: int, runtime: Runtime) -> Array:
+    count = ranks.shape[1]
+    starts, sizes = (
+        np.ascontiguousarray(_window_starts(ranks, count, width).T),
+        np.zeros(count, np.uint32),
+    )
+    tasks = spans(count, 32 * core.RANK_BLOCK)
+    for part in runtime.stream(
+        lambda span: core.count_intersections(ranks, starts, width, *span), tasks
+    ):
+        sizes += part
+    return np.flatnonzero(sizes == sizes.max())
+
+
+def _largest_intersection(orders: list[Array], width: int, runtime: Runtime) -> tuple[int, Array]:
+    """Its center and its members."""
+    count, by_grid = len(orders[0]), len(orders) <= core.MOST_GRID_ROWS
+    # views[d, j, p] is the rank in row j of the word at rank p in row d.
+    views = np.empty((len(orders) if by_grid else 1, len(orders), count), np.uint32)
+    numbers, size = np.arange(count, dtype=np.uint32), orders[0].max() + 1
+
+    def rank(row: int) -> None:
+        ranks = np.empty(size, np.uint32)
+        ranks[orders[row]] = numbers
+        for view, order in zip(views, orders, strict=False):
+            ranks.take(order, out=view[row], mode="clip")
+
+    runtime.map(rank, range(len(orders)))
+    best = (
+        _best_by_grid(views, width, runtime)
+        if by_grid
+        else _best_by_bitsets(views[0], width, runtime)
+    )
+    center = best[orders[0][best].argmin()]
+    starts = _window_starts(views[0, :, center], count, width)
+    window = slice(starts[0], starts[0] + width)
+    inside = (views[0, :, window] - starts[:, None] < width).all(axis=0)
     return int(orders[0][center]), orders[0][window][inside]
 
 

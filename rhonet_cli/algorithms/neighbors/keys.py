@@ -20,6 +20,7 @@ SPAN = 32  # keys lie in a word's first block of letters
 MOST_KEYS = 400
 # Nanoseconds to set a key up, to sort one word under it, and to compare two signatures.
 KEY_COST, ENTRY_COST, SIGNATURE_COST = 100_000, 9, 0.15
+TEST_COST = 0.2  # and to test a candidate pair against one earlier key
 
 Piece = tuple[int, int, int]  # start, stop, and the shift from the first word to the second
 Key = tuple[Piece, ...]
@@ -121,14 +122,16 @@ def cheapest_keys(
     information = [0.05 - math.log(max(chance, 1e-3)) for chance in along]
     typical = sorted(agreement.diagonal().tolist())[min(agreement.shape) // 2]
 
-    def cost_of(key: Key) -> float:
+    def cost_of(key: Key, earlier: int = 0) -> float:
         alone = shape.symmetric and is_unshifted(key)
         chances = [table[i][i + shift] for start, stop, shift in key for i in range(start, stop)]
         pairs = sizes[0] * sizes[1] / (2 if alone else 1) * math.prod(chances)
         survival = _survival(longer - len(chances), shape.edits, typical)
         entries = sizes[0] if alone else sum(sizes)
         return (
-            KEY_COST + ENTRY_COST * entries + pairs * (SIGNATURE_COST + survival * measuring_cost)
+            KEY_COST
+            + ENTRY_COST * entries
+            + pairs * (SIGNATURE_COST + survival * (measuring_cost + TEST_COST * earlier))
         )
 
     best: tuple[float, list[Key]] = (cost_of(()), [()])
@@ -136,7 +139,7 @@ def cheapest_keys(
         keys = keys_for(shape, _even_cuts(information, pieces))
         if keys is None or len(keys) * (KEY_COST + ENTRY_COST * sizes[0]) >= best[0]:
             break
-        best = min(best, (sum(map(cost_of, keys)), keys))
+        best = min(best, (sum(map(cost_of, keys, range(len(keys)))), keys))
         if not shape.edits:
             break
     return best

@@ -14,7 +14,6 @@ from rhonet_core import Ruler, Strings
 CHUNK = 1 << 16
 MEMBERS = 16  # of a farthest-first net in the radius form
 ROW_COST = 0.06  # nanoseconds to pass one pair through the rows
-PAIR_COST = 12  # and to handle one pair of neighbors
 
 
 def distances_from(word: Strings, words: Strings, ruler: Ruler, runtime: Runtime) -> Array:
@@ -124,6 +123,12 @@ def _intersect(job: Intersection, task: tuple[int, int, int], sink: Sink) -> int
 
 
 @dataclass
+class Trial:
+    measuring: float  # nanoseconds, over all pairs
+    near: float  # the share of pairs that are neighbors
+
+
+@dataclass
 class NetIndex:
     search: Search
     firsts: Side
@@ -135,18 +140,23 @@ class NetIndex:
         return ROW_COST * pair_count(self.firsts, self.seconds)
 
     @cached_property
-    def cost(self) -> float:
-        """From a search of a sample."""
+    def trial(self) -> Trial:
+        """A search of a sample that takes some milliseconds."""
         measuring = self.search.measuring_cost(self.firsts.sample(1000).lengths().mean())
         size = int(min(max((1e7 / measuring) ** 0.5, 16), 1000))
         seconds = None if self.seconds is None else self.seconds.sample(size)
-        trial = NetIndex(self.search, self.firsts.sample(size), seconds, self.runtime)
+        index = NetIndex(self.search, self.firsts.sample(size), seconds, self.runtime)
         found: list[int] = []
         with self.runtime.locally():
-            measured = trial.run(lambda pairs: found.append(len(pairs)), self.runtime)
-        tried = max(pair_count(trial.firsts, seconds), 1)
-        each = measuring * min(measured / tried, 0.2) + PAIR_COST * sum(found) / tried
-        return self.least_cost + each * pair_count(self.firsts, self.seconds)
+            measured = index.run(lambda pairs: found.append(len(pairs)), self.runtime)
+        tried = max(pair_count(index.firsts, seconds), 1)
+        # Where many pairs survive, whole batches are measured, at a fifth of the cost for each.
+        return Trial(measuring * min(measured / tried, 0.2), sum(found) / tried)
+
+    @property
+    def cost(self) -> float:
+        each = ROW_COST + self.trial.measuring
+        return each * pair_count(self.firsts, self.seconds)
 
     def run(self, sink: Sink, runtime: Runtime) -> int:
         sides = [self.firsts] if self.seconds is None else [self.firsts, self.seconds]

@@ -58,6 +58,7 @@ class Side:
 class Tally:
     """The work of a job's first search, for the summary."""
 
+    estimated: bool = False
     index: str = ""
     possible: int = 0
     measured: int = 0

@@ -11,6 +11,7 @@ from rhonet_cli.runtime import Runtime
 
 TRIFLE = 3e6  # nanoseconds: less than it takes to plan
 HOUR = 3600e9
+PAIR_COST = 30  # to weigh, list and drop one pair of neighbors
 
 
 def _segment_indexes(search: Search, firsts: Side, seconds: Side | None) -> list[Index]:
@@ -25,10 +26,8 @@ def _segment_indexes(search: Search, firsts: Side, seconds: Side | None) -> list
     return indexes
 
 
-def _choose(
-    search: Search, firsts: Side, seconds: Side | None, runtime: Runtime
-) -> tuple[str, list[Index]]:
-    net = NetIndex(search, firsts, seconds, runtime)
+def _choose(net: NetIndex) -> tuple[str, list[Index]]:
+    search, firsts, seconds = net.search, net.firsts, net.seconds
     longest = max(side.words.length_range()[1] for side in (firsts, seconds or firsts))
     trifling = pair_count(firsts, seconds) * search.measuring_cost(longest) < TRIFLE
     if search.index == "net" or (search.index == "auto" and trifling):
@@ -40,8 +39,11 @@ def _choose(
     return "net", [net]
 
 
-def _warn_if_slow(indexes: list[Index], runtime: Runtime) -> None:
-    hours = sum(index.cost for index in indexes) / HOUR / runtime.workers
+def _warn_if_slow(indexes: list[Index], net: NetIndex, runtime: Runtime) -> None:
+    cost = sum(index.cost for index in indexes)
+    if cost > HOUR / 100:
+        cost += PAIR_COST * net.trial.near * pair_count(net.firsts, net.seconds)
+    hours = cost / HOUR / runtime.workers
     if hours >= 1:
         time = f"{hours / 24:,.0f} days" if hours >= 48 else f"{hours:.1f} hours"
         runtime.warn(
@@ -60,9 +62,11 @@ def find_pairs(
     possible = pair_count(firsts, seconds)
     if not possible:
         return
-    name, indexes = _choose(search, firsts, seconds, runtime)
-    if possible > 10**8 and not search.tally.index:
-        _warn_if_slow(indexes, runtime)
+    net = NetIndex(search, firsts, seconds, runtime)
+    name, indexes = _choose(net)
+    if possible > 10**8 and not search.tally.estimated:
+        search.tally.estimated = True
+        _warn_if_slow(indexes, net, runtime)
     measured = sum(index.run(sink, runtime) for index in indexes)
     if not search.tally.index:
         search.tally.index, search.tally.possible, search.tally.measured = name, possible, measured
