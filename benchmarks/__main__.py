@@ -13,7 +13,7 @@ if unknown := set(sys.argv[1:]) - {*USUAL, *SLOW}:
 for suite in sys.argv[1:] or USUAL:
     module = import_module(f"benchmarks.{suite}")
     print(f"\n## {suite}\n")
-    if suite in USUAL or suite in ("settings", "scale"):
+    if suite in USUAL or suite == "scale":
         print("| Work | rhonet | Peer | Ratio | Target | Note |\n|---|---|---|---|---|---|")
     try:
         data.program("time", "time")

@@ -48,11 +48,12 @@ def main() -> None:
     whole_proteins("100,000 of Swiss-Prot", data.some_proteins(data.swissprot(), 0.21, 100_000))
     repertoire = data.public("repertoire.tsv.gz")
     options = (repertoire, "--column", "cdr3aa", "--count-column", "#count")
-    theirs = peer(peers.symscan_repertoire, repertoire)
-    agree("pairs", count_pairs(*options), theirs.output)
-    report(
-        "`cluster`, repertoire", rhonet("cluster", *options, "-o", OUT), "symscan", theirs, faster=3
+    ours, theirs = (
+        rhonet("cluster", *options, "-o", OUT),
+        peer(peers.symscan_repertoire, repertoire),
     )
+    agree("pairs", count_pairs(ours), theirs.output)
+    report("`cluster`, repertoire", ours, "symscan", theirs, faster=3)
     ecoli, dictionary = data.public("ecoli.fasta.gz"), WORK / "dictionary.tsv"
     rhonet("dictionary", data.uniprot(), "-o", dictionary, repeats=1)
     ours, theirs = (
@@ -61,7 +62,7 @@ def main() -> None:
     )
     agree(
         "placed words",
-        re.findall(r"hold ([\d,]+) words", ours.output)[0].replace(",", ""),
+        re.findall(r"([\d,]+) words in ", ours.output)[0].replace(",", ""),
         theirs.output,
     )
     report("`assign`, E. coli", ours, "symscan", theirs, faster=5)

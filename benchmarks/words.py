@@ -3,23 +3,22 @@
 import re
 
 from benchmarks import data, peers
-from benchmarks.harness import WORK, agree, peer, report, rhonet
+from benchmarks.harness import WORK, Run, agree, peer, report, rhonet
 
 OUT = WORK / "out.tsv"
 
 
-def count_pairs(*arguments: object) -> str:
-    summary = rhonet("pairs", *arguments, "-o", "/dev/null", repeats=1).output
-    return re.findall(r"([\d,]+) pairs\n", summary)[0].replace(",", "")
+def count_pairs(run: Run) -> str:
+    return re.findall(r"([\d,]+) pairs of", run.output)[0].replace(",", "")
 
 
 def main() -> None:
     sample = data.uniprot()
-    for radius in (2, 1):
-        agree("pairs", count_pairs(sample, "-r", radius), peers.symscan_on_sample(radius).output)
     default, symscan = rhonet("dictionary", sample, "-o", OUT), peers.symscan_on_sample(2)
+    agree("pairs", count_pairs(default), symscan.output)
     report("`dictionary`", default, "symscan", symscan, faster=10)
     ours = rhonet("dictionary", sample, "-r", 1, "-o", OUT)
+    agree("pairs", count_pairs(ours), peers.symscan_on_sample(1).output)
     report("`dictionary -r 1`", ours, "symscan", peers.symscan_on_sample(1), faster=3)
     report("`cluster`", rhonet("cluster", sample, "-o", OUT), "symscan", symscan, faster=8)
     ours, theirs = (
@@ -37,7 +36,7 @@ def main() -> None:
             rhonet("dictionary", *options, "-o", OUT),
             peer(peers.rapidfuzz_all_pairs, words, radius),
         )
-        agree("pairs", count_pairs(*options), theirs.output)
+        agree("pairs", count_pairs(ours), theirs.output)
         pruned = re.findall(r"[\d.]+% of pairs pruned", ours.output)[0]
         work = f"`--index net`, 200,000 {length}-mers, radius {radius}"
         report(work, ours, "rapidfuzz", theirs, faster=30, note=pruned)

@@ -9,6 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from itertools import pairwise
+from operator import length_hint
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -55,6 +56,7 @@ class Runtime(ExitStack):
         self.memory = memory or int(0.85 * resources.available_memory())
         self.tmp_dir = tmp_dir or os.environ.get("TMPDIR") or "/tmp"
         self.quiet = quiet
+        self._expected = 0.0
         self._slack = (1 + self.threads) * THREAD_BYTES
         self.cluster: DaskCluster | None = None
         self._pool = ThreadPoolExecutor(self.threads, "rhonet")
@@ -90,7 +92,7 @@ class Runtime(ExitStack):
     def stream(
         self,
         work: Callable[[Task], Result],
-        tasks: Sequence[Task],
+        tasks: Iterable[Task],
         stage: str | None = None,
         ahead: int | None = None,
     ) -> Iterator[Result]:
@@ -104,7 +106,7 @@ class Runtime(ExitStack):
             return
         waiting: deque[Future[Result]] = deque()
         try:
-            with self.progress(stage, len(tasks)) as advance:
+            with self.progress(stage, length_hint(tasks)) as advance:
                 for task in tasks:
                     waiting.append(self._pool.submit(work, task))
                     if len(waiting) > (ahead or self.threads + 1):
@@ -179,11 +181,17 @@ class Runtime(ExitStack):
             rhonet_core.release_free_memory()
         needed = self.memory - self.spare_memory() + size
         if needed > self.memory:
+            amount, expected = resources.format_size(needed), resources.format_size(self._expected)
+            whole = f", and the whole job up to about {expected}" * (self._expected > needed)
             raise DataError(
-                f"{purpose} needs {resources.format_size(needed)} of memory, and "
-                f"{resources.format_size(self.memory)} is allowed. "
+                f"{purpose} needs at least {amount} of memory{whole}; "
+                f"{resources.format_size(self.memory)} is allowed.\n"
                 "Raise --memory and the job's allocation, or give less input."
             )
+
+    def expect_memory(self, size: float) -> None:
+        """The rest of the job should fit in `size` more bytes. A refusal passes that on."""
+        self._expected = 1.1 * (self.memory - self.spare_memory() + size)
 
     @cached_property
     def scratch(self) -> Path:

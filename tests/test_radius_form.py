@@ -154,8 +154,8 @@ def test_every_column_for_windows(rhonet, length, name, radius, least, entropy, 
     assert entries
     for entry, (center, members) in zip(entries, clusters, strict=True):
         sites, total = [], sum(counts[word] for word in members)
-        for record, position, word in places:
-            if word in members and (
+        for record, position, found in places:
+            if found in members and (
                 not sites or sites[-1] <= (record, position - length) or sites[-1][0] != record
             ):
                 sites.append((record, position))

@@ -73,8 +73,10 @@ class TestMemory:
 
     def test_a_job_that_cannot_fit_is_refused_under_the_cap(self, proteome, scratch):
         _, err, peak = measured("cluster", proteome, "--memory", "90M", "-o", "out", code=1)
-        assert peak < 90 < int(re.findall(r"needs (\d+)M", err)[0])
+        assert peak < 90
         assert not Path("out").exists()
+        enough = re.findall(r"up to about (\d+M)", err)[0]
+        assert measured("cluster", proteome, "--memory", enough, "--tmp-dir", scratch)[0]
 
     def test_memory_stays_linear_when_nearly_all_pairs_are_neighbors(self, scratch):
         random = Random(0)

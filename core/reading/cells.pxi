@@ -231,7 +231,7 @@ cdef class Cells:
                     if whole:
                         form_view[i, j] = parse_whole(text, size, &value_view[i, j])
                     else:
-                        form_view[i, j] = parse_real(text, size, <double*>&value_view[i, j])
+                        form_view[i, j] = parse_short_real(text, size, <double*>&value_view[i, j])
         return values, forms
 
     def holds(self, rows, int64_t column, bytes text not None):

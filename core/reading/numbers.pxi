@@ -163,6 +163,33 @@ cdef inline int parse_real(const uint8_t* text, int64_t size, double* value) noe
     return INFINITE_NUMBER if fabs(value[0]) == INFINITY else form
 
 
+cdef inline int parse_short_real(const uint8_t* text, int64_t size, double* value) noexcept nogil:
+    """parse_real, with no branch on the digits for the usual cell: up to eight, or seven and a point."""
+    cdef bint negative = text[0] == c"-"
+    cdef int64_t count = size - negative, decimals
+    cdef uint64_t ones = 0x0101010101010101, digits, before, point
+    if not 2 <= count <= 8:
+        return parse_real(text, size, value)
+    # The characters as numbers, the last in the top byte. Of these, only a point has bit 4 set.
+    digits = (load8(text + negative) ^ ones * c"0") << (64 - 8 * count)
+    point = digits >> 4 & ones
+    point &= -point
+    digits ^= point * (c"." ^ c"0")
+    if (digits | (digits + ones * 6)) & ones * 0xF0 or digits & point * 0xFF:
+        return parse_real(text, size, value)
+    before = point - (point != 0)
+    decimals = 7 - (trailing_zeros(point | <uint64_t>1 << 56) >> 3)
+    digits = (digits & before) << 8 | digits & ~before
+    digits = (digits * 10 + (digits >> 8)) & <uint64_t>0x00FF00FF00FF00FF
+    digits = (digits * 100 + (digits >> 16)) & <uint64_t>0x0000FFFF0000FFFF
+    digits = (digits * 10000 + (digits >> 32)) & UINT32_MAX
+    value[0] = <int64_t>digits / POWERS_OF_TEN[decimals] * (1 - 2 * negative)
+    if not point:
+        return PLAIN_NUMBER
+    return POINT_NUMBER | MAYBE_THOUSANDS * ((decimals == 3) & (5 <= count) & (count <= 7)
+                                             & (text[negative] != c"0"))
+
+
 cdef int parse_after_minus(const uint8_t* text, int64_t size, double* value) noexcept nogil:
     """What follows the typeset minus sign of a table copied from a paper."""
     cdef int form = parse_real(text, size, value)

@@ -50,7 +50,7 @@ def _sites(
 def cluster_figures(
     dataset: Dataset, vocabulary: Vocabulary, clustering: Clustering, runtime: Runtime
 ) -> Figures:
-    runtime.require_memory(56 * len(clustering.centers), "The dictionary")
+    runtime.require_memory(56 * len(clustering.centers), "the dictionary")
     sites, sequences = _sites(dataset, vocabulary, clustering, runtime)
     table = _tally(clustering.labels, vocabulary.counts, len(clustering.centers), runtime)
     counts, words, top_words, _ = table.T

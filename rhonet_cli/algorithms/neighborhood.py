@@ -32,7 +32,7 @@ class Neighborhood:
         # What the peel will need; the search's own memory is free again by then.
         self._needed = BALL_BYTES * len(vocabulary.words) + self._least_list_bytes
         if search.ruler.radius >= 1 or search.metric.scale != "none":
-            runtime.require_memory(self._needed, "Clustering these words")
+            runtime.require_memory(self._needed, "clustering these words")
         self._most_pairs = max(PAIRS_PER_WORD * len(self._remaining), PAIRS_IN_ANY_CASE)
         self._store = None if self._is_plainly_dense() else self._try_to_store()
         self._freed = 0
@@ -63,7 +63,7 @@ class Neighborhood:
     def balls(self) -> core.Balls:
         """Each word's weight and degree."""
         counts, kept = self.vocabulary.counts, self.vocabulary.kept
-        self.runtime.require_memory(self._needed, "Clustering these words")
+        self.runtime.require_memory(self._needed, "clustering these words")
         self._needed = self._least_list_bytes
         balls = core.Balls(counts)
         self.runtime.over(balls.start, len(counts), CHUNK)
@@ -81,7 +81,7 @@ class Neighborhood:
     def _weigh(self, balls: core.Balls, removed: Side | None) -> None:
         """By a search: weigh the remaining balls anew, or take `removed` out of them."""
         size, ids = len(balls.counts), self._remaining.numbers()
-        self.runtime.require_memory(16 * size * (self.runtime.threads + 2), "Weighing the balls")
+        self.runtime.require_memory(16 * size * (self.runtime.threads + 2), "weighing the balls")
         sums: defaultdict[int, Array] = defaultdict(lambda: np.zeros((size, 2), np.int64))
 
         def add(pairs: Array) -> None:

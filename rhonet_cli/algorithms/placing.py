@@ -29,7 +29,7 @@ def nearest_centers(
 
 def place(side: Side, centers: Strings, search: Search, nearest: bool, runtime: Runtime) -> Array:
     """Every word's cluster: the lowest, or the nearest, whose center is within the radius."""
-    runtime.require_memory(24 * len(side.words), "Placing the words")
+    runtime.require_memory(24 * len(side.words), "placing the words")
     best = np.full(len(side.words), NOWHERE, np.uint32)
     if search.ruler.radius == np.inf and len(centers):
         labels, distances = nearest_centers(side.strings(), centers, search.ruler, runtime)

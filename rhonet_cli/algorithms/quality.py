@@ -38,8 +38,9 @@ class Elements:
     ruler: Ruler
     labelings: Array  # a row for each clustering of the words
 
-    def merged(self) -> "Elements":
+    def merged(self, runtime: Runtime) -> "Elements":
         """With the rows that have one word and one cluster as one element."""
+        runtime.require_memory(self.words.nbytes + 80 * len(self.words), "merging equal rows")
         numbers = core.number_texts(self.words)[1].astype(np.int64) << 32 | self.labelings[0]
         _, firsts, places = np.unique(numbers, return_index=True, return_inverse=True)
         counts = np.zeros(len(firsts), np.int64)
@@ -62,6 +63,9 @@ def _sums_by_blocks(elements: Elements, runtime: Runtime) -> Array:
         sums = np.zeros((len(labelings), 2))
         for first, last in spans(stop, BLOCK):
             products = elements.ruler.matrix(words.part(first, last), words.part(start, stop))
+            products[counts[first:last] == 0] = products[:, counts[start:stop] == 0] = (
+                0  # not inf × 0
+            )
             products *= counts[first:last, None]
             products *= counts[start:stop]
             products = np.triu(products, 1) if first == start else products
@@ -86,6 +90,7 @@ def _sums_by_columns(elements: Elements, labels: Array, runtime: Runtime) -> tup
 
 def _sampled(elements: Elements, labels: Array, size: int, seed: int, runtime: Runtime) -> Spread:
     """Occurrences stand in a line, cluster after cluster, and pairs are drawn from it evenly."""
+    runtime.require_memory(40 * len(labels) + 96 * size, "sampling pairs")
     random = np.random.default_rng(seed)
     order, bounds = core.group_by_label(labels, int(labels.max()) + 1)
     ends = np.cumsum(elements.counts[order] * (labels[order] > 0))
@@ -122,6 +127,7 @@ def spreads(elements: Elements, seed: int, runtime: Runtime) -> list[Spread]:
     words, labelings = elements.words, elements.labelings
     shortest, longest = words.length_range()
     each = Search(elements.metric, elements.ruler).measuring_cost(longest) + len(labelings)
+    runtime.require_memory(runtime.threads * (32 * len(words) + words.nbytes), "F0 and F1")
     if not len(words):
         return [Spread(np.nan, np.nan) for _ in labelings]
     if elements.metric.kernel == "mismatches" and shortest == longest:

@@ -130,9 +130,9 @@ def peel_balls(vocabulary: Vocabulary, search: Search, rule: Rule, runtime: Runt
     labels = np.zeros(len(counts), np.uint32)
     if neighborhood.has_no_pairs:  # every ball is one word
         kept = vocabulary.kept
-        runtime.require_memory(5 * len(counts), "Clustering these words")
+        runtime.require_memory(5 * len(counts), "clustering these words")
         enough = np.flatnonzero((counts if kept is None else counts[kept]) >= rule.min_count)
-        runtime.require_memory(40 * len(enough), "Clustering these words")
+        runtime.require_memory(40 * len(enough), "clustering these words")
         centers = by_falling_count(enough if kept is None else kept[enough], counts, runtime)[
             : rule.clusters
         ]

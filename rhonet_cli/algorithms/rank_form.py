@@ -28,7 +28,7 @@ class SortedNet:
         cls, vocabulary: Vocabulary, size: int, ruler: Ruler, runtime: Runtime
     ) -> "SortedNet":
         words = vocabulary.by_appearance()
-        runtime.require_memory((24 * min(size, len(words)) + 120) * len(words), "The rank form")
+        runtime.require_memory((24 * min(size, len(words)) + 120) * len(words), "the rank form")
         if not len(words):
             return cls(words, [], [])
         matrix = [

@@ -13,9 +13,8 @@ from rhonet_cli.dataset import Dataset
 from rhonet_cli.runtime import Array, Runtime, even_runs
 from rhonet_core import Strings
 
-CHUNK = 1 << 16
-PSEUDOCOUNT = 20  # occurrences' worth of the labels' overall shares, added to each entry's counts
-PRIOR_WEIGHT = 1.0
+CHUNK = 1 << 15
+PSEUDOCOUNT = 10  # occurrences' worth of the labels' overall shares, added to each entry's counts
 SMOOTHING = np.array([1, 2, 3, 2, 1]) / 9  # labels come in runs
 
 
@@ -39,14 +38,16 @@ def count_labels(
 ) -> LabelCounts:
     """`labels` has the label of each position of the text."""
     by_position = vocabulary.by_item(clustering.labels, runtime)
-    symbols = np.flatnonzero(np.bincount(labels)).astype(np.uint8)
+    present = np.zeros(256, bool)
+    present[labels] = True
+    symbols = np.flatnonzero(present).astype(np.uint8)
     codes, windows, lock = (
         np.searchsorted(symbols, range(256)),
         windows_of(dataset),
         threading.Lock(),
     )
     shape = (len(clustering.centers), dataset.word_length, len(symbols))
-    runtime.require_memory(8 * int(np.prod(shape)), "Counting the labels")
+    runtime.require_memory(8 * int(np.prod(shape)), "counting the labels")
     counts = np.zeros(shape, np.int64)
 
     def tally(start: int, stop: int) -> None:
@@ -66,7 +67,7 @@ def _word_scores(
     words: Strings, centers: Strings, odds: Array, search: Search, runtime: Runtime
 ) -> Array:
     """For each word, after a row of zeros: the log-odds of all the entries that it is near."""
-    runtime.require_memory(4 * (len(words) + 1) * odds[0].size, "Predicting")
+    runtime.require_memory(4 * (len(words) + 1) * odds[0].size, "predicting")
     scores, lock = np.zeros((len(words) + 1, *odds.shape[1:]), np.int32), threading.Lock()
 
     def add(pairs: Array) -> None:
@@ -87,15 +88,20 @@ def predict_labels(
     runtime: Runtime,
 ) -> Array:
     """A label for every residue: with no evidence, its neighbors' or the commonest."""
+    runtime.require_memory(20 * known.counts.size, "predicting")
     totals = known.counts.sum(axis=(0, 1)) + 1
     shares, bounds = totals / totals.sum(), text_bounds(dataset)
-    smoothed = known.counts + PSEUDOCOUNT * shares
-    odds = np.log(smoothed / smoothed.sum(axis=2, keepdims=True) / shares)
+    odds = known.counts + PSEUDOCOUNT * shares
+    odds /= odds.sum(axis=2, keepdims=True)
+    np.log(np.divide(odds, shares, out=odds), out=odds)
     # Whole numbers add up to the same sum in whatever order the threads deliver them.
     unit, length = 4096, dataset.word_length
-    words, odds = vocabulary.words, (odds * unit).round().astype(np.int32, order="C")
+    words, odds = vocabulary.words, np.multiply(odds, unit, out=odds).astype(np.int32, order="C")
     scores = _word_scores(words, centers, odds, search, runtime)
     numbers = vocabulary.by_item(np.arange(1, len(words) + 1, dtype=np.uint32), runtime)
+    runtime.require_memory(
+        2 * bounds[-1] + runtime.threads * CHUNK * (4 * length + 48) * len(shares), "predicting"
+    )
     reach, symbols = len(SMOOTHING) // 2, np.frombuffer(known.symbols, np.uint8)
 
     def label(span: tuple[int, int]) -> Array:
@@ -109,7 +115,7 @@ def predict_labels(
         spaced = np.zeros((size + reach * len(ends), len(symbols)))
         spaced[places] = votes[:size] / unit
         smooth = sum(w * spaced[places + i - reach] for i, w in enumerate(SMOOTHING))
-        chosen: Array = symbols[(smooth + PRIOR_WEIGHT * np.log(shares)).argmax(axis=1)]
+        chosen: Array = symbols[(smooth + np.log(shares)).argmax(axis=1)]
         return chosen
 
     return np.concatenate(runtime.map(label, even_runs(bounds, CHUNK), "labelling"))

@@ -14,6 +14,7 @@ from rhonet_cli.runtime import Array, Runtime, even_runs, spans
 from rhonet_core import Strings
 
 CHUNK = 1 << 19
+LATER_BYTES, LATER_FIXED = 24, 32 << 20  # for each word, and besides, at the radius form's peak
 SORT_BYTES = 48  # for each item of a part that is being sorted
 
 
@@ -52,7 +53,7 @@ class Vocabulary:
 
     def by_item(self, values: Array, runtime: Runtime) -> Array:
         """Each item's word's value, and 0 where an item holds no word."""
-        runtime.require_memory(4 * self.item_count, "Tracing the words to their records")
+        runtime.require_memory(4 * self.item_count, "tracing the words to their records")
         result = np.zeros(self.item_count, np.uint32)
         ends = np.cumsum([0, *(self.repeats[a:b].sum() for a, b in spans(len(values), CHUNK))])
 
@@ -93,7 +94,7 @@ def _sort_items(items: Strings, usable: Array, runtime: Runtime) -> tuple[Array,
     if not part_sizes.any():
         return np.zeros(0, np.uint32), {}
     largest = np.sort(part_sizes)[-runtime.threads :].sum()
-    runtime.require_memory(8 * part_sizes.sum() + SORT_BYTES * largest, "Counting the words")
+    runtime.require_memory(8 * part_sizes.sum() + SORT_BYTES * largest, "counting the words")
     part_ends = np.cumsum(part_sizes)
     places = part_ends - part_sizes + np.cumsum(sizes, axis=0) - sizes
     order = np.empty(part_ends[-1], np.uint32)
@@ -125,7 +126,8 @@ def _collect(
         return items.part(0, 0), np.zeros(0, np.int64)
     ends = np.cumsum([len(part) for part in parts.values()])
     count, size = int(ends[-1]), int(items.sizes()[0]) if items.offsets is None else 0
-    runtime.require_memory(count * (size + 8) if size else count * 32 + items.nbytes, "The words")
+    runtime.expect_memory(count * (size + 8 + LATER_BYTES) + LATER_FIXED)
+    runtime.require_memory(count * (size + 8) if size else count * 32 + items.nbytes, "the words")
     repeats = np.empty(count, np.int64)
     letters = np.empty(count * size + core.PADDING, np.uint8)
 
@@ -154,7 +156,7 @@ def _usable(dataset: Dataset, letter_counts: Array, runtime: Runtime) -> Array:
     if dataset.mode != "windows":
         return (~dataset.set_aside).view(np.uint8)
     bounds = text_bounds(dataset)
-    runtime.require_memory(bounds[-1], "Counting the words")
+    runtime.require_memory(bounds[-1], "counting the words")
     usable = np.empty(bounds[-1], np.uint8)
 
     def mark(run: tuple[int, int]) -> Array:
@@ -170,6 +172,7 @@ def count_words(dataset: Dataset, runtime: Runtime, min_entropy: float = 0) -> V
     items, item_count = dataset.records, len(dataset.records)
     if dataset.mode == "windows":
         items, item_count = windows_of(dataset), int(text_bounds(dataset)[-1])
+    runtime.expect_memory(item_count * (13 + dataset.word_length + LATER_BYTES) + LATER_FIXED)
     letter_counts = np.zeros(32, np.int64)
     order, parts = _sort_items(items, _usable(dataset, letter_counts, runtime), runtime)
     words, repeats = _collect(items, order, parts, runtime)
@@ -184,14 +187,14 @@ def count_words(dataset: Dataset, runtime: Runtime, min_entropy: float = 0) -> V
     if min_entropy and len(words):
         least = min_entropy - TOLERANCE
         enough = runtime.over(lambda *s: core.entropies(words.part(*s)) >= least, len(words), CHUNK)
-        runtime.require_memory(13 * len(words), "Setting words aside")
+        runtime.require_memory(13 * len(words), "setting words aside")
         vocabulary.kept = np.flatnonzero(np.concatenate(enough)).astype(np.uint32)
     return vocabulary
 
 
 def _sum_counts(dataset: Dataset, order: Array, repeats: Array, runtime: Runtime) -> Array:
     assert dataset.counts is not None
-    runtime.require_memory(16 * (len(order) + len(repeats)), "Adding up the counts")
+    runtime.require_memory(16 * (len(order) + len(repeats)), "adding up the counts")
     by_item = dataset.counts
     if dataset.mode == "windows":
         by_item = np.repeat(by_item, dataset.records.sizes())

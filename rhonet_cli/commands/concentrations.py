@@ -30,7 +30,8 @@ from rhonet_cli.runtime import Runtime
 
 RANK_NET_SIZE = 3
 # With --labels. Chosen on a split of the training set: see docs/guide.md.
-LABEL_LENGTH, LABEL_METRIC, LABEL_RADIUS = 5, "hamming", 1
+LABEL_LENGTH, LABEL_METRIC = 4, "hamming"
+LABEL_RADII = {1: 0, 2: 0, 3: 0, 4: 0, 5: 1, 6: 1}  # by word length; above that, the usual
 
 concentration_options = stacked(
     input_options,
@@ -38,7 +39,7 @@ concentration_options = stacked(
         "--labels",
         metavar="FILE",
         help="FASTA of a label for each residue, to count in the dictionary. The defaults become "
-        f"-k {LABEL_LENGTH} -m {LABEL_METRIC} -r {LABEL_RADIUS}.",
+        f"-k {LABEL_LENGTH} -m {LABEL_METRIC} -r {LABEL_RADII[LABEL_LENGTH]}.",
     ),
     neighbor_options,
     choice_options,
@@ -120,7 +121,9 @@ def find_concentrations(
             )
             residue_labels = read_residue_labels(labels, source.encoding, dataset, runtime)
             if method.metric in (None, LABEL_METRIC):
-                radius = LABEL_RADIUS if method.radius is None else method.radius
+                radius = (
+                    LABEL_RADII.get(dataset.word_length) if method.radius is None else method.radius
+                )
                 method = replace(method, metric=LABEL_METRIC, radius=radius)
         report.check(dataset, has_evalues=dataset.mode == "windows" and density is None)
         if method.identity is not None and dataset.mode == "windows" and not source.word_length:

@@ -37,7 +37,7 @@ def evaluate(path: str, metric: str | None, seed: int, output: str, runtime: Run
     with Outputs([path]) as outputs:
         table, assignments = outputs.open(output), read_assignments(path, runtime)
         elements, clusters = elements_of(assignments, metric, runtime), assignments.clusters
-        (spread,) = spreads(elements.merged(), seed, runtime)
+        (spread,) = spreads(elements.merged(runtime), seed, runtime)
         total = assignments.total
         overall = {b"F0": spread.within, b"F1": spread.between}
         if spread.sampled:

@@ -97,7 +97,7 @@ def generate(
         raise OptionError("-K is more than -N: every cluster needs a word.")
     if design.words * design.length > MAX_RESIDUES:
         raise OptionError(f"that is over {MAX_RESIDUES:,} letters. Lower -N or -k.")
-    runtime.require_memory(design.words * (4 * design.length + 64), "Making these words")
+    runtime.require_memory(design.words * (4 * design.length + 64), "making these words")
     with Outputs() as outputs:
         table = outputs.open(output)
         words, labels = runtime.call(lambda: generate_words(design, distance, seed))

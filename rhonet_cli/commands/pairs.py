@@ -25,7 +25,7 @@ def pairs(source: InputOptions, method: Method, output: str, runtime: Runtime) -
         dataset = read_dataset(source, runtime)
         radius, vocabulary = method.radius_for(dataset), method.count(dataset, runtime)
         search = method.search(dataset, vocabulary, radius, runtime)
-        words, spell, total = vocabulary.words, speller(dataset), 0
+        words, spell = vocabulary.words, speller(dataset)
 
         def columns(block: Array, start: int, stop: int) -> Columns:
             smaller, larger = block[start:stop].T
@@ -40,8 +40,6 @@ def pairs(source: InputOptions, method: Method, output: str, runtime: Runtime) -
             write_rows(
                 table, len(block), partial(columns, block), runtime, not number, row_size=size
             )
-            total += len(block)
             if table.abandoned:
                 return
         note_search(search, radius, runtime)
-        runtime.note(f"{total:,} pairs")

@@ -36,12 +36,14 @@ def predict(
             raise DataError(f"{entries.name} has no labels. Build it with 'dictionary --labels'.")
         method = method_of(entries, method)
         dataset, centers = read_beside(entries, source, runtime, needs_words=False)
+        runtime.require_memory(8 * entries.labels.nbytes, f"reading {entries.name}")
         known = LabelCounts(*parse_label_counts(entries.labels, dataset.word_length, entries.name))
         radius, vocabulary = method.radius_for(dataset), method.count(dataset, runtime, False)
         search = method.search(dataset, vocabulary, radius, runtime)
         labels = predict_labels(dataset, vocabulary, centers, known, search, runtime)
-        tally = np.bincount(labels, minlength=256)
-        shares = ", ".join(f"{tally[symbol]:,} {symbol:c}" for symbol in known.symbols)
+        shares = ", ".join(
+            f"{np.count_nonzero(labels == symbol):,} {symbol:c}" for symbol in known.symbols
+        )
         runtime.note(f"labelled {len(labels):,} residues: {shares}")
         write_fasta(
             fasta, dataset.ids, Strings.from_sizes(labels, dataset.records.sizes()), runtime

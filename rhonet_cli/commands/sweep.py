@@ -144,7 +144,7 @@ def sweep(
         sizes = net_sizes or Series(Whole()).convert(NET_SIZES, None, None)
         shares = densities or Series(Real()).convert(DENSITIES, None, None)
         settings = [(int(size), share) for size in sizes for share in shares]
-        runtime.require_memory(12 * len(radii or settings) * len(vocabulary.words), "The sweep")
+        runtime.require_memory(12 * len(radii or settings) * len(vocabulary.words), "the sweep")
         columns: dict[str, Column] = {"net_size": b"", "density": b"", "radius": b""}
         if radii:
             columns["radius"], labelings = np.array(radii), []
@@ -163,7 +163,7 @@ def sweep(
         total = counts.sum()
         if dataset.mode != "windows":  # records that were set aside are unclustered too
             total = len(dataset.ids) if dataset.counts is None else dataset.counts.sum()
-        columns["clusters"] = np.array([labels.max() for labels in labelings])
+        columns["clusters"] = np.array([labels.max(initial=0) for labels in labelings])
         columns["F0"] = np.array([spread.within for spread in measured])
         columns["F1"] = np.array([spread.between for spread in measured])
         columns["unclustered"] = 1 - np.array(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import click
+import numpy as np
 
 from rhonet_cli.algorithms.metrics import METRICS, TOLERANCE, Metric
 from rhonet_cli.algorithms.neighbors import Search
@@ -151,7 +152,8 @@ class Method:
         metric, kept = self.metric_for(dataset), vocabulary.kept
         words, counts = vocabulary.words, vocabulary.counts
         if metric.shares and kept is not None and len(kept):
-            words, counts = words.take(kept), counts[kept]
+            counts = np.zeros_like(counts)  # words that are set aside count for nothing
+            counts[kept] = vocabulary.counts[kept]
         ruler = metric.ruler(words, counts, runtime).within(radius + TOLERANCE)
         net = self.net or ("farthest" if self.net_size else None)
         return Search(metric, ruler, self.index, net, self.net_size, dataset.mode != "rows")

@@ -56,6 +56,8 @@ def read_assignments(
         raise DataError(f"{name} has no rows. Give the output of a clustering command.")
     if min(counts.min(), clusters.min()) < 0:
         raise DataError(f"{name} has a count or cluster below 0. Make the file again.")
+    texts = sum(column.nbytes for column in columns.values() if isinstance(column, Strings))
+    runtime.require_memory(3 * texts + 64 * len(counts), f"reading {name}")
     total, wanted = int(counts.sum()), clusters > 0
     if most_clusters is not None and len(present := np.unique(clusters[wanted])) > most_clusters:
         wanted &= clusters < present[most_clusters]
@@ -65,9 +67,9 @@ def read_assignments(
     outside = np.flatnonzero((clusters == 0) & (most_clusters is None))
     # Records that were set aside may hold breaks or be empty, and are not words.
     strangers = text.take(outside)
-    letters = np.append(0, np.cumsum(strangers.joined() - np.uint8(ord("A")) < 26))
-    sizes = strangers.sizes()
-    valid = (np.diff(letters[np.append(0, np.cumsum(sizes))]) == sizes) & (sizes > 0) | are_rows
+    breaks = np.flatnonzero(strangers.joined() - np.uint8(ord("A")) >= 26)
+    valid = (strangers.sizes() > 0) | are_rows
+    valid[np.cumsum(strangers.sizes()).searchsorted(breaks, "right")] = are_rows
     words = _spelled(text.take(np.concatenate([inside, outside[valid]])), are_rows, name)
     others = [
         cast(Strings, columns[k]).take(inside) if k in columns else None

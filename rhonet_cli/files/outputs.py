@@ -1,5 +1,6 @@
 """Outputs that appear whole or not at all."""
 
+import io
 import os
 import stat
 import sys
@@ -78,6 +79,11 @@ class Output:
                 os.unlink(self._draft)
             with suppress(DataError):
                 self.close()
+        elif (
+            isinstance(self._layers[-1], io.BufferedWriter)
+            and self._layers[-1] is not sys.stdout.buffer
+        ):
+            self._layers[-1].raw.close()  # not flushed, since a pipe's reader may have stalled
 
 
 def _identity(name: str, standard: IO[str]) -> object:

@@ -22,7 +22,7 @@ def _placement(result: Result, labels: Array, distances: Array) -> dict[str, Col
 def _write_words(output: Output, result: Result) -> None:
     vocabulary, clustering, runtime = result.vocabulary, result.clustering, result.runtime
     words, labels = vocabulary.words, clustering.labels
-    runtime.require_memory(12 * len(words) + 8 * len(clustering.centers), "Sorting the words")
+    runtime.require_memory(12 * len(words) + 8 * len(clustering.centers), "sorting the words")
     order, bounds = runtime.call(lambda: core.group_by_label(labels, len(clustering.centers) + 1))
     outside, members, bounds = order[: bounds[1]], order[bounds[1] :], bounds[1:] - bounds[1]
     distances = np.empty(len(members))
@@ -71,7 +71,7 @@ def word_distances(result: Result, ruler: core.Ruler) -> Array:
 
 def _write_records(output: Output, result: Result) -> None:
     dataset, runtime = result.dataset, result.runtime
-    runtime.require_memory(64 * len(dataset.ids), "The assignments")
+    runtime.require_memory(64 * len(dataset.ids), "the assignments")
     distances = word_distances(result, result.search.ruler)
     words, labels, center_records = result.record_words, result.record_labels, result.center_records
 

@@ -24,7 +24,7 @@ class Groups:
 
     @classmethod
     def of(cls, result: Result) -> "Groups":
-        result.runtime.require_memory(80 * len(result.dataset.ids), "The groups")
+        result.runtime.require_memory(80 * len(result.dataset.ids), "the groups")
         labels, clusters = result.record_labels.copy(), len(result.clustering.centers)
         alone = np.flatnonzero(labels == 0)
         labels[alone] = clusters + 1 + np.arange(len(alone))

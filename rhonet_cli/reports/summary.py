@@ -8,13 +8,14 @@ from rhonet_cli.algorithms.chance import SIGNIFICANT
 from rhonet_cli.algorithms.neighbors import Search
 from rhonet_cli.algorithms.vocabulary import Vocabulary
 from rhonet_cli.dataset import Dataset
+from rhonet_cli.files.reading.text import counted
 from rhonet_cli.reports.result import Result
 from rhonet_cli.runtime import Runtime
 
 
 def note_input(dataset: Dataset, vocabulary: Vocabulary, runtime: Runtime) -> None:
     records, aside = len(dataset.ids), int(dataset.set_aside.sum())
-    parts = [f"{records:,} records"]
+    parts = [counted(records, "record")]
     if aside:
         parts[0] += f" ({aside:,} set aside)"
     if dataset.mode == "windows":
@@ -22,7 +23,7 @@ def note_input(dataset: Dataset, vocabulary: Vocabulary, runtime: Runtime) -> No
         parts.append(f"{len(vocabulary.items):,} windows of {dataset.word_length} letters")
         if broken := places - len(vocabulary.items):
             parts[-1] += f" ({broken:,} more hold an X or a break)"
-    parts.append(f"{len(vocabulary.words):,} distinct words")
+    parts.append(counted(len(vocabulary.words), "distinct word"))
     if vocabulary.kept is not None:
         parts[-1] += (
             f" ({len(vocabulary.words) - len(vocabulary.kept):,} set aside for low entropy)"
@@ -37,7 +38,8 @@ def note_search(search: Search, radius: float, runtime: Runtime) -> None:
         left = min(tally.measured / tally.possible, 1)
         digits = min(2 - math.floor(math.log10(100 * left)), 9) if 0 < left < 1 else 0
         pruned = math.floor((100 - 100 * left) * 10**digits) / 10**digits
-        line += f": index {tally.index}, {pruned:.{digits}f}% of pairs pruned"
+        line += f": {tally.found:,} pairs of neighbors; index {tally.index}"
+        line += f", {pruned:.{digits}f}% of pairs pruned"
     runtime.note(line)
 
 
@@ -46,10 +48,10 @@ def note_clusters(result: Result) -> None:
         return
     labels = result.clustering.labels
     inside = np.count_nonzero(labels)
-    line = f"{len(result.clustering.centers):,} clusters hold {inside:,} words"
-    line += f"; cluster 0 holds {len(labels) - inside:,}"
+    line = f"{counted(inside, 'word')} in {counted(len(result.clustering.centers), 'cluster')}"
+    line += f", and {len(labels) - inside:,} in cluster 0"
     if result.dataset.mode != "windows":
-        line += f", in {np.count_nonzero(result.record_labels == 0):,} records"
+        line += f" ({counted(np.count_nonzero(result.record_labels == 0), 'record')})"
     if result.evalues is not None:
-        line += f"; {np.count_nonzero(result.evalues < SIGNIFICANT):,} have evalue < {SIGNIFICANT}"
+        line += f"; entries with evalue < {SIGNIFICANT}: {np.count_nonzero(result.evalues < SIGNIFICANT):,}"
     result.runtime.note(line)

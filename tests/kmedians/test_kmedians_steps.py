@@ -90,7 +90,9 @@ def test_pruning_stays_within_memory(runtime, monkeypatch):
     profiles = Profiles(twin.z(np.random.default_rng(5).normal(size=(5000, 200))), runtime)
     monkeypatch.setattr("rhonet_cli.resources.resident_memory", lambda: 0)
     assert choose_pruning(profiles, 500, runtime) == "drift"
-    runtime.memory = memory_needed(profiles, 500, "drift", runtime.threads) - 1
+    runtime.memory += (
+        memory_needed(profiles, 500, "drift", runtime.threads) - 1 - runtime.spare_memory()
+    )
     assert choose_pruning(profiles, 500, runtime) == "hamerly"
     with pytest.raises(DataError, match="--pruning elkan needs"):
         PearsonSteps(profiles, 500, "median", "elkan", runtime)

@@ -17,6 +17,7 @@ from rhonet_cli import resources
 from rhonet_cli.commands.input_options import input_options, numeric_input_options
 from rhonet_cli.errors import DataError, OptionError
 from rhonet_cli.files.reading import InputOptions, read_dataset, sequences, text
+from rhonet_core import release_free_memory
 
 PEPTIDES = [b"MKVLWAAL", b"GHHEEQRS"]
 FASTA = b">a\nMKVLWAAL\n>b\nGHHEEQRS\n"
@@ -116,6 +117,7 @@ def test_an_empty_input_among_others(read, job):
 
 
 def test_the_memory_cap(read, job):
+    release_free_memory()
     job.memory = resources.resident_memory() + (1 << 20)
     with pytest.raises(DataError, match="--memory"):
         read(FASTA)

@@ -3,6 +3,7 @@
 import csv
 import io
 import random
+import re
 import struct
 from decimal import Decimal
 
@@ -136,3 +137,23 @@ def test_categories_are_the_sorted_set(count):
     distinct, indices = categories(Strings.from_list(texts))
     assert distinct == sorted(set(texts))
     assert [distinct[index] for index in indices] == texts
+
+
+def test_short_numbers_read_as_long_ones_do():
+    chance = random.Random(4)
+    texts = [
+        "".join(chance.choices("0001234567899...-/:!e", k=chance.randint(1, 10)))
+        for _ in range(40_000)
+    ]
+    values, forms = parse(texts)
+    for text, value, form in zip(texts, values, forms, strict=True):
+        if re.fullmatch(r"-?(\d+\.?\d*|\.\d+)", text):
+            doubtful = bool(re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text))
+            assert value == float(text)
+            assert (
+                form
+                == (core.POINT_NUMBER if "." in text else core.PLAIN_NUMBER)
+                + doubtful * core.MAYBE_THOUSANDS
+            )
+        elif "e" not in text:
+            assert form == core.NOT_A_NUMBER

@@ -97,7 +97,7 @@ class LongSegmentIndex:
     def run(self, sink: Sink, runtime: Runtime) -> int:
         if not len(self.cut):
             return 0
-        runtime.require_memory(24 * int((self.lengths // self.size).sum()), "The segment index")
+        runtime.require_memory(24 * int((self.lengths // self.size).sum()), "the segment index")
         cut, size, anchored = self.cut, self.size, self.anchored
         table = runtime.call(lambda: core.index_segments(cut.words, cut.numbers(), size, anchored))
         job = Probes(

@@ -175,7 +175,7 @@ class NetIndex:
         """The reduced matrix of each side, and the most by which neighbors differ in a row."""
         kind, count = net_kind(self.search), sum(map(len, sides))
         wide = max(side.words.length_range()[1] for side in sides) > 255
-        runtime.require_memory(count * (300 if wide else 100), "The net")
+        runtime.require_memory(count * (300 if wide else 100), "the net")
         if kind == "letters":
             rows = [letter_rows(side, np.uint32 if wide else np.uint8, runtime) for side in sides]
             totals = sum(matrix.sum(axis=0, dtype=np.int64) for matrix in rows)
@@ -185,7 +185,7 @@ class NetIndex:
             return [np.zeros((len(side), 0), np.uint8) for side in sides], 0
         words = Strings.concatenate([side.strings() for side in sides])
         size, radius = self.search.net_size or MEMBERS, self.search.ruler.radius
-        runtime.require_memory(32 * min(size, count) * count, "The net")
+        runtime.require_memory(32 * min(size, count) * count, "the net")
         members = farthest_first(words, size, self.search.ruler.within(np.inf), runtime)
         matrix = np.array([row for _, row in members])
         # Rows are bytes. Whole distances that fit stay as they are; others lose a step to rounding.

@@ -62,6 +62,7 @@ class Tally:
     index: str = ""
     possible: int = 0
     measured: int = 0
+    found: int = 0
 
 
 @dataclass(frozen=True)

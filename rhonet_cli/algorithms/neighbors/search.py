@@ -7,7 +7,7 @@ from rhonet_cli.algorithms.neighbors.long_segments import LongSegmentIndex
 from rhonet_cli.algorithms.neighbors.net import NetIndex
 from rhonet_cli.algorithms.neighbors.problem import Index, Search, Side, Sink, pair_count
 from rhonet_cli.algorithms.neighbors.segments import SegmentIndex
-from rhonet_cli.runtime import Runtime
+from rhonet_cli.runtime import Array, Runtime
 
 TRIFLE = 3e6  # nanoseconds: less than it takes to plan
 HOUR = 3600e9
@@ -67,6 +67,17 @@ def find_pairs(
     if possible > 10**8 and not search.tally.estimated:
         search.tally.estimated = True
         _warn_if_slow(indexes, net, runtime)
-    measured = sum(index.run(sink, runtime) for index in indexes)
-    if not search.tally.index:
-        search.tally.index, search.tally.possible, search.tally.measured = name, possible, measured
+    sizes: list[int] = []
+
+    def report(pairs: Array) -> None:
+        sizes.append(len(pairs))
+        sink(pairs)
+
+    measured, tally = sum(index.run(report, runtime) for index in indexes), search.tally
+    if not tally.index:
+        tally.index, tally.possible, tally.measured, tally.found = (
+            name,
+            possible,
+            measured,
+            sum(sizes),
+        )

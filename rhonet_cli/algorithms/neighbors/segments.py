@@ -73,7 +73,7 @@ class Join:
 
 
 def _runs(sides: list[Side], prefix: int) -> list[list[tuple[int, int]]]:
-    """Sorted words that share their first `prefix` bytes lie together, and are joined in the cache."""
+    """Sorted words that share `prefix` bytes lie together, and are joined in the cache."""
     count = len(sides[0]) // RUN_WORDS + 1 if prefix else 1
     marks = sorted({sides[0].word(len(sides[0]) * i // count)[:prefix] for i in range(1, count)})
     cuts = [
@@ -205,7 +205,7 @@ class SegmentIndex:
 
     def _signatures(self, runtime: Runtime) -> list[Array]:
         distinct = {id(side.words): side.words for side in self.sides}
-        runtime.require_memory(8 * sum(map(len, distinct.values())), "The net")
+        runtime.require_memory(8 * sum(map(len, distinct.values())), "the net")
         fields = net.signature_fields(
             self.joins[len(self.joins) // 2].sides[0].sample(SAMPLE).strings()
         )
@@ -233,5 +233,5 @@ class SegmentIndex:
         tasks.sort(key=lambda task: -task.sizes.sum())  # the small ones last, to end together
         job.workspace_size = max(int(task.sizes.sum()) for task in tasks) * core.ENTRY_BYTES
         each = job.workspace_size + 20 * max(int(size.max()) for size in sizes) + (4 << 20)
-        runtime.require_memory(min(runtime.threads, len(tasks)) * each, "Joining the segments")
+        runtime.require_memory(min(runtime.threads, len(tasks)) * each, "joining the segments")
         return sum(runtime.distribute(_join_slice, job, tasks, sink, "joining segments"))

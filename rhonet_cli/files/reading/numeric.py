@@ -107,8 +107,11 @@ class NumericReader:
 
     def read(self, table: Table, roles: Roles) -> None:
         columns, marks = self._data_columns(table, roles), DecimalMarks(table)
-        for rows in table.blocks():
-            values, forms = rows.numbers(columns)
+        picks = np.array(columns)
+        parsed = self.records.runtime.stream(
+            lambda r: (r, *r.numbers(picks)), table.blocks(), ahead=2
+        )
+        for rows, values, forms in parsed:
             seen = int(np.bitwise_or.reduce(forms, axis=None))
             invalid = np.zeros(len(rows), bool)
             if seen & (NOT_A_NUMBER | INFINITE_NUMBER):

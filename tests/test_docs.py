@@ -1,0 +1,119 @@
+"""The manual's commands and the example scripts run, and the layout is as the manual says."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from processes import RHONET, ROOT, environment
+from samples import fasta, lines
+
+PAGES = [
+    page
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    if "```sh" in page.read_text()
+]
+
+
+@pytest.fixture
+def shell(tmp_path, monkeypatch):
+    """Runs a script beside copies of the examples, with this rhonet on the path."""
+    pytest.importorskip("logomaker")
+    monkeypatch.chdir(tmp_path)
+    for folder in (".", "examples"):
+        shutil.copytree(ROOT / "examples", folder, dirs_exist_ok=True)
+    os.mkdir("bin")
+    commands = {
+        "rhonet": shlex.join(RHONET),
+        "dask": f"{shlex.quote(RHONET[0])} -m dask",
+        "srun": "",
+    }
+    for name, command in commands.items():
+        Path("bin", name).write_text(f'#!/bin/sh\nexec {command} "$@"\n')
+        Path("bin", name).chmod(0o755)
+
+    def run(script, **settings):
+        variables = environment(PATH=f"{tmp_path}/bin:{os.environ['PATH']}", **settings)
+        done = subprocess.run(
+            ["bash", "-ec", script], env=variables, capture_output=True, text=True, timeout=900
+        )
+        assert done.returncode == 0, done.stderr
+        assert "error" not in done.stderr.partition("rhonet: ")[2].split("\n")[0]
+        return done.stdout
+
+    return run
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_manual_s_commands_run(shell, page):
+    values = np.random.default_rng(0).normal(size=(40, 5)).round(2)
+    lines(
+        [
+            "gene\ta\tb\tc\td\te",
+            *("\t".join([f"g{i}", *map(str, row)]) for i, row in enumerate(values)),
+        ],
+        "expression.tsv",
+    )
+    script = "\n".join(re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL))
+    shell(script)
+    assert all(Path(name).stat().st_size for name in re.findall(r"-o (\S+)", script))
+
+
+def test_the_readme_shows_real_output(shell):
+    command, output = re.findall(
+        r"```console\n\$ (.*?)\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL
+    )[0]
+    assert shell(command) == output
+
+
+@pytest.mark.parametrize(
+    ("script", "shown"),
+    [
+        ("./motifs.sh; ls", "logos.png"),
+        ("./peptides.sh", "\tNVAMPLILSK\t1"),
+        ("./redundancy.sh", "121 representatives"),
+        ("./structure.sh input.fasta labels input.fasta", ">s1\nHHHHEEEE\n"),
+        ("./slurm.sh proteins.fasta; ls", "dictionary.tsv.zst"),
+        ("./paper.sh", "overlap\tcenter\t0.9"),
+    ],
+)
+def test_examples_run(shell, script, shown):
+    fasta(["AELKVIYV"] * 30), fasta(["HHHHEEEE"] * 30, "labels")
+    assert shown in shell(script)
+
+
+def test_the_dask_example_runs_on_loopback(shell):
+    pytest.importorskip("distributed")
+    script = "./slurm.sh proteins.fasta; mv *.zst one; ./slurm_dask.sh proteins.fasta"
+    shell(script, SCHEDULER_HOST="127.0.0.1", SLURM_CPUS_PER_TASK="1")
+    assert Path("dictionary.tsv.zst").read_bytes() == Path("one").read_bytes()
+    assert not list(Path().glob("dask.*"))
+
+
+def test_the_paper_s_mushroom_tables(shell, data):
+    table = shell(f"./paper.sh {data / 'mushroom.data'}")
+    assert "kmodes --init first\tso-substring\t0.223\t0.200\t0.911\t0.846" in table
+
+
+def test_links_lead_somewhere():
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+@pytest.mark.parametrize(
+    ("layer", "forbidden"),
+    [
+        ("algorithms", "commands|reports|plots|files"),
+        ("files", "commands|reports|plots|algorithms"),
+        ("reports", "commands"),
+        ("plots", "commands|reports"),
+    ],
+)
+def test_imports_point_one_way(layer, forbidden):
+    for module in (ROOT / "rhonet_cli" / layer).rglob("*.py"):
+        assert not re.search(rf"rhonet_cli\.({forbidden})|import click", module.read_text()), module
