@@ -53,5 +53,6 @@ def note_clusters(result: Result) -> None:
     if result.dataset.mode != "windows":
         line += f" ({counted(np.count_nonzero(result.record_labels == 0), 'record')})"
     if result.evalues is not None:
-        line += f"; entries with evalue < {SIGNIFICANT}: {np.count_nonzero(result.evalues < SIGNIFICANT):,}"
+        significant = np.count_nonzero(result.evalues < SIGNIFICANT)
+        line += f"; entries with evalue < {SIGNIFICANT}: {significant:,}"
     result.runtime.note(line)
