@@ -45,7 +45,10 @@ cdef inline uint8_t* put_real(uint8_t* out, double value) noexcept nogil:
         return out + snprintf(<char*>out, 24, "%g", value)
     # The binary exponent times log10(2) is the decimal exponent, or one less.
     exponent = ((<int>(load8(<uint8_t*>&value) >> 52) - 1023) * 78913) >> 18
-    scaled = value * POWERS_OF_TEN[5 - exponent] if exponent <= 5 else value / POWERS_OF_TEN[exponent - 5]
+    if exponent <= 5:
+        scaled = value * POWERS_OF_TEN[5 - exponent]
+    else:
+        scaled = value / POWERS_OF_TEN[exponent - 5]
     if scaled >= 1e6:
         scaled, exponent = scaled / 10, exponent + 1
     digits = <uint32_t>(scaled + 0.5)

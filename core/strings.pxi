@@ -70,7 +70,8 @@ cdef class Strings:
         else:
             bounds = offsets
             self.view.offsets, self.view.count = &bounds[0], len(bounds) - 1
-            valid = len(bounds) and offsets[0] >= 0 and (offsets[1:] >= offsets[:self.view.count]).all()
+            rising = (offsets[1:] >= offsets[:self.view.count]).all()
+            valid = len(bounds) and offsets[0] >= 0 and rising
             end = bounds[self.view.count] if valid else 0
         if not valid or end + PAD > len(buffer) or not 1 <= bits <= 32:
             raise ValueError("the strings and their padding do not fit the buffer")

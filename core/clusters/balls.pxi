@@ -44,7 +44,8 @@ cdef class Balls:
         cdef uint8_t[::1] marks = np.empty(len(counts), np.uint8)
         cdef int64_t[::1] weights = np.empty(len(counts), np.int64)
         cdef uint32_t[::1] degrees = np.empty(len(counts), np.uint32)
-        self.counts, self.marks, self.weights, self.degrees = counts, marks.base, weights.base, degrees.base
+        self.counts, self.marks = counts, marks.base
+        self.weights, self.degrees = weights.base, degrees.base
         self.state = BallState(&count_view[0], &marks[0], &weights[0], &degrees[0])
 
     def start(self, int64_t start, int64_t stop):
@@ -82,7 +83,7 @@ cdef class Balls:
                 cluster += i + 1 == bounds[cluster + 1]
 
     def drop_pairs(self, const uint32_t[:, ::1] pairs, const uint8_t[::1] remaining):
-        """Take removed words out of their neighbors' balls; return the pairs that are still whole."""
+        """Take removed words out of their neighbors' balls; return the pairs still whole."""
         result = np.empty((len(pairs) + 1, 2), np.uint32)
         cdef uint32_t[:, ::1] kept = result
         cdef BallState state = self.state
@@ -98,7 +99,8 @@ cdef class Balls:
                 for i in range(count):
                     memcpy(&kept[whole, 0], ends + 2 * i, 8)
                     whole += held[2 * i] & held[2 * i + 1]
-                    stayers[broken], leavers[broken] = ends[2 * i + held[2 * i + 1]], ends[2 * i + held[2 * i]]
+                    stayers[broken] = ends[2 * i + held[2 * i + 1]]
+                    leavers[broken] = ends[2 * i + held[2 * i]]
                     broken += held[2 * i] ^ held[2 * i + 1]
                 for i in range(-AHEAD, broken if broken else -AHEAD):
                     ahead = min(i + AHEAD, broken - 1)
@@ -166,7 +168,7 @@ def tally_pairs(const uint32_t[:, ::1] pairs, const int64_t[::1] counts, int64_t
                 bint both_ways):
     """Add each second word to its first's (weight, degree); and the reverse.
 
-    `sums` is one thread's own: where pairs far outnumber words, threads would fight over shared ones.
+    `sums` is one thread's own: with pairs far outnumbering words, shared ones are fought over.
     """
     cdef int64_t i
     cdef uint32_t first, second

@@ -15,7 +15,8 @@ def link_chains(const uint32_t[:, ::1] pairs, uint32_t[::1] parents):
     with nogil:
         for i in range(pairs.shape[0]):
             if max(pairs[i, 0], pairs[i, 1]) < parents.shape[0]:
-                one, other = chain_root(&parents[0], pairs[i, 0]), chain_root(&parents[0], pairs[i, 1])
+                one = chain_root(&parents[0], pairs[i, 0])
+                other = chain_root(&parents[0], pairs[i, 1])
                 parents[max(one, other)] = min(one, other)
 
 

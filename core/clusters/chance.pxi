@@ -21,7 +21,8 @@ def ball_chances(Strings centers, const double[::1] frequencies, const double[::
             for position in range(length_at(&centers.view, i)):
                 frequency = frequencies[word[position] & 31]
                 for j in range(most, 0, -1):
-                    coefficients[j] = coefficients[j] * frequency + coefficients[j - 1] * (1 - frequency)
+                    coefficients[j] = (
+                        coefficients[j] * frequency + coefficients[j - 1] * (1 - frequency))
                 coefficients[0] *= frequency
             total = 0
             for j in range(most + 1):

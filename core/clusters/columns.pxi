@@ -46,7 +46,8 @@ def align_to_centers(Strings words, Strings centers, bint gaps):
     cdef int width = centers.length_range()[1], depth = words.length_range()[1]
     result = np.full((len(words), width), -1, np.int32)
     cdef int32_t[:, ::1] places = result
-    cdef int32_t[:, ::1] edits = np.add.outer(np.arange(width + 1), np.arange(depth + 1), dtype=np.int32)
+    cdef int32_t[:, ::1] edits = np.add.outer(np.arange(width + 1), np.arange(depth + 1),
+                                              dtype=np.int32)
     cdef const uint8_t* word
     cdef const uint8_t* center
     cdef int64_t n
@@ -79,7 +80,7 @@ def align_to_centers(Strings words, Strings centers, bint gaps):
 
 def add_aligned(int32_t[:, :, ::1] sums, const int32_t[:, :, ::1] values,
                 const uint32_t[:, ::1] pairs, const int32_t[:, ::1] places):
-    """For each (word, center), add the center's values to the word's, position by lined-up position."""
+    """For each (word, center), add the center's values to the word's, as they line up."""
     cdef int64_t i, position, kind
     with nogil:
         for i in range(pairs.shape[0]):
@@ -88,4 +89,5 @@ def add_aligned(int32_t[:, :, ::1] sums, const int32_t[:, :, ::1] values,
             for position in range(places.shape[1]):
                 if places[i, position] >= 0:
                     for kind in range(sums.shape[2]):
-                        sums[pairs[i, 0], places[i, position], kind] += values[pairs[i, 1], position, kind]
+                        sums[pairs[i, 0], places[i, position], kind] += (
+                            values[pairs[i, 1], position, kind])

@@ -20,7 +20,8 @@ def tally_members(const uint32_t[::1] labels, const int64_t[::1] counts, uint32_
                 word = members[i]
                 row = &figures[labels[word] - first, 0]
                 row[2] = word if (counts[word] > row[3]) | (row[1] == 0) else row[2]
-                row[0], row[1], row[3] = row[0] + counts[word], row[1] + 1, max(row[3], counts[word])
+                row[0], row[1] = row[0] + counts[word], row[1] + 1
+                row[3] = max(row[3], counts[word])
             start += 1024
 
 
@@ -85,7 +86,7 @@ def group_by_label(const uint32_t[::1] labels, int64_t label_count):
 
 
 def sort_groups(uint32_t[::1] items, double[::1] distances, const int64_t[::1] bounds):
-    """Sort the items of each group by distance, ties as they came. Bounds start at the first item."""
+    """Sort each group's items by distance, ties as they came. The first is at bounds[0]."""
     cdef list memory = []
     cdef int64_t group, i, start, size, largest = np.diff(bounds).max(initial=0)
     cdef Keyed* keyed = <Keyed*>reserve(memory, 2 * largest * sizeof(Keyed))

@@ -31,7 +31,8 @@ cdef inline void sum_pairs "sum_pairs"(void* job, int instructions) noexcept nog
             for column in range(sums.columns):
                 product = products[column]
                 within[column] += product if labels[column] == label else 0
-                between[column] += product if (labels[column] != label) & (labels[column] != 0) else 0
+                between[column] += (
+                    product if (labels[column] != label) & (labels[column] != 0) else 0)
     sums.within = sums.between = 0
     for column in range(sums.columns):
         sums.within += within[column]

@@ -37,7 +37,8 @@ cdef struct Peel:
 
 
 cdef inline void enqueue(Peel* peel, int64_t weight, uint32_t place) noexcept nogil:
-    cdef Pile* pile = &peel.piles[weight if weight < LIGHT else LIGHT + bit_length(weight ^ peel.level)]
+    cdef Pile* pile = (
+        &peel.piles[weight if weight < LIGHT else LIGHT + bit_length(weight ^ peel.level)])
     cdef void* grown
     if pile.count == pile.room:
         grown = realloc(pile.places, (2 * pile.room + 64) * sizeof(uint32_t))

@@ -1,7 +1,7 @@
 # The rank form's intersections for a net too large for a grid, counted a block of words at a time.
 #
-# Each row keeps the block's words as 513 growing sets, in the order of their ranks. Those in a window
-# are the difference of two such sets, and an intersection is an AND for each row.
+# Each row keeps the block's words as 513 growing sets, in the order of their ranks. Those in a
+# window are the difference of two such sets, and an intersection is an AND for each row.
 
 cdef enum:
     SET_WORDS = 8

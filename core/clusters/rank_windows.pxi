@@ -87,7 +87,8 @@ cdef inline int64_t count_box(RankSpace* space) noexcept nogil:
         highs[row] = space.highs[row] >> space.cell_bits
         total += count_slab(space, row, space.lows[row], lows[row] << space.cell_bits)
         total += count_slab(space, row, highs[row] << space.cell_bits, space.highs[row])
-        space.lows[row], space.highs[row] = lows[row] << space.cell_bits, highs[row] << space.cell_bits
+        space.lows[row] = lows[row] << space.cell_bits
+        space.highs[row] = highs[row] << space.cell_bits
     return total + count_cells(space, lows, highs)
 
 
@@ -144,7 +145,8 @@ cdef class RankWindows:
     def __init__(self, const uint32_t[:, :, ::1] ranks, int64_t width, grid, int cell_bits):
         cdef const uint32_t[::1] sums = grid.reshape(-1)
         self.arrays = (ranks, sums)
-        self.space.ranks, self.space.rows, self.space.count = &ranks[0, 0, 0], ranks.shape[1], ranks.shape[2]
+        self.space.ranks, self.space.rows = &ranks[0, 0, 0], ranks.shape[1]
+        self.space.count = ranks.shape[2]
         self.space.grid, self.space.corners = &sums[0], len(grid)
         self.space.width, self.space.cell_bits = width, cell_bits
 

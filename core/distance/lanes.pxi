@@ -88,7 +88,8 @@ cdef inline void fill_planes(const Batch* batch, lane_t* planes, int instruction
     for block in range(max(batch.longest - 1, 0) // BLOCK + 1):
         for plane in range(plane_count):
             if plane % 8 == 0 and plane < bits:
-                stage_letters(batch, planes + plane_count * LANES, block * BLOCK, plane // 8, staged)
+                stage_letters(batch, planes + plane_count * LANES, block * BLOCK, plane // 8,
+                              staged)
             for i in range(vectors):
                 sliced = bit_plane(staged + 64 * i, plane % 8, instructions) if plane < bits else 0
                 memcpy(<uint8_t*>(planes + plane * LANES) + 8 * i, &sliced, 8)
@@ -164,8 +165,8 @@ cdef inline void match_five(lane_t* equal, const lane_t* pattern, const lane_t* 
         equal[lane] = same if first else same & equal[lane]
 
 
-cdef inline const lane_t* match_letter(lane_t* equal, Batch* patterns, int block, const Batch* texts,
-                                       int column, int lanes) noexcept nogil:
+cdef inline const lane_t* match_letter(lane_t* equal, Batch* patterns, int block,
+                                       const Batch* texts, int column, int lanes) noexcept nogil:
     """Flag where each pattern's block holds its text's letter `column`.
 
     One text serves all the patterns, and then the flags are kept for the next text.

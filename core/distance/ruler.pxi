@@ -61,7 +61,8 @@ cdef class Ruler:
 
     def paired(self, Strings ones, one_ids, Strings others, other_ids):
         """The distance from ones[one_ids[i]] to others[other_ids[i]], for each i."""
-        cdef const uint32_t[::1] left = checked_ids(one_ids, ones), right = checked_ids(other_ids, others)
+        cdef const uint32_t[::1] left = checked_ids(one_ids, ones)
+        cdef const uint32_t[::1] right = checked_ids(other_ids, others)
         cdef list memory = []
         cdef Comparison* job = self.prepare(memory, ones, others)
         cdef int64_t start = 0, total = len(left)
@@ -74,7 +75,8 @@ cdef class Ruler:
             while start < total:
                 count = min(total - start, LANES)
                 for lane in range(count):
-                    job.patterns.ids[lane], job.texts.ids[lane] = left[start + lane], right[start + lane]
+                    job.patterns.ids[lane] = left[start + lane]
+                    job.texts.ids[lane] = right[start + lane]
                 compare_pairs(job, count)
                 memcpy(&out[start], job.distances, count * sizeof(double))
                 start += count

@@ -38,7 +38,8 @@ def index_segments(Strings words, const uint32_t[::1] ids, int size, bint anchor
     with nogil:
         for rank in range(ids.shape[0]):
             for position in range(length_at(&view, ids[rank]) // size):
-                hashes[i] = hash_segment(&view, string_at(&view, ids[rank]), position * size, size, anchored)
+                hashes[i] = hash_segment(&view, string_at(&view, ids[rank]), position * size, size,
+                                         anchored)
                 i += 1
         for i in range(total):
             prefetch(&slots[hashes[i + AHEAD] >> (64 - bits)])
@@ -78,7 +79,8 @@ cdef int64_t count_hits(Probe probe, const StringsView* words, uint32_t word, ui
                         uint32_t last) noexcept nogil:
     """Count the word's segments from the ranks first to last, and list the ranks that have any."""
     cdef int32_t length = length_at(words, word), step = probe.size if probe.anchored else 1
-    cdef int32_t i, shift, gap, count = (length - probe.size) // step + 1 if length >= probe.size else 0
+    cdef int32_t i, shift, gap
+    cdef int32_t count = (length - probe.size) // step + 1 if length >= probe.size else 0
     cdef int down = 64 - probe.slot_bits
     cdef uint32_t low, high, middle, stop, tag, rank
     cdef int64_t touched = 0
@@ -109,8 +111,8 @@ cdef int64_t count_hits(Probe probe, const StringsView* words, uint32_t word, ui
     return touched
 
 
-def probe_segments(Ruler ruler, Strings cut, const uint32_t[::1] cut_ids, const int32_t[::1] lengths,
-                   const int32_t[::1] most, const uint32_t[::1] slots,
+def probe_segments(Ruler ruler, Strings cut, const uint32_t[::1] cut_ids,
+                   const int32_t[::1] lengths, const int32_t[::1] most, const uint32_t[::1] slots,
                    const uint32_t[:, ::1] postings, Strings queries, const uint32_t[::1] query_ids,
                    const int64_t[::1] firsts, const int64_t[::1] lasts, sink, *, int size,
                    bint anchored):
@@ -133,7 +135,7 @@ def probe_segments(Ruler ruler, Strings cut, const uint32_t[::1] cut_ids, const 
     with nogil:
         for i in range(query_ids.shape[0]):
             length = length_at(&queries.view, query_ids[i])
-            if length > batch_length + batch_length // 8:  # a batch costs what its longest word does
+            if length > batch_length + batch_length // 8:  # a batch's longest word sets its cost
                 verify_candidates(queue, True)
                 batch_length = length
             if queue.stopped or firsts[i] >= lasts[i]:

@@ -123,7 +123,8 @@ cdef inline bint pass_member_rows(const TileScan* scan, const row_t* query,
     cdef row_t low, span
     cdef int row, lane
     for row in range(scan.row_count):
-        if <int64_t>query[row] + scan.slack < least[row] or <int64_t>query[row] - scan.slack > greatest[row]:
+        if (<int64_t>query[row] + scan.slack < least[row]
+                or <int64_t>query[row] - scan.slack > greatest[row]):
             return False
     memset(passed, 1, TILE)
     for row in range(scan.row_count):
@@ -164,7 +165,8 @@ cdef inline void measure_survivors(TileScan* scan, uint32_t query, const uint8_t
         occupied ^= <uint32_t>(flags[i] == 0) << i
 
 
-cdef inline void scan_queries(TileScan* scan, const row_t* query_rows, int instructions) noexcept nogil:
+cdef inline void scan_queries(TileScan* scan, const row_t* query_rows,
+                              int instructions) noexcept nogil:
     cdef const Measure* measure = &scan.queue.job.measure
     cdef uint8_t[TILE] passed
     cdef int64_t query, length, closest
@@ -174,7 +176,8 @@ cdef inline void scan_queries(TileScan* scan, const row_t* query_rows, int instr
             return
         length = length_at(scan.queue.job.texts.words, scan.query_ids[query])
         closest = min(max(length, scan.shortest), scan.longest)
-        if scan.lengths_bound and max(length - closest, closest - length) > most_edits(measure, length, closest):
+        if (scan.lengths_bound
+                and max(length - closest, closest - length) > most_edits(measure, length, closest)):
             continue
         if (pass_letter_rows(scan, query_rows + query * scan.row_count, length, passed)
                 if scan.by_letters else
@@ -216,7 +219,8 @@ def intersect_rows(Ruler ruler, Strings words, ids, rows, Strings queries, query
     cdef int i
     scan.rows = memcpy(reserve(verifier.memory, flat.nbytes), &flat_bytes[0], flat.nbytes)
     scan.queue, scan.ids, scan.count = &verifier.queue, &tile_view[0], len(ids)
-    scan.query_ids, scan.query_rows, scan.query_count = &query_view[0], &query_bytes[0], len(query_ids)
+    scan.query_ids, scan.query_rows = &query_view[0], &query_bytes[0]
+    scan.query_count = len(query_ids)
     scan.row_count, scan.wide = rows.shape[1], rows.itemsize > 1
     scan.triangular, scan.lengths_bound, scan.slack = triangular, lengths_bound, slack
     scan.by_letters, scan.indels = letters is not None, letters == "indels"

@@ -7,7 +7,7 @@ cdef enum:
     KEY_BATCH = 256
     MOST_SLOT_BITS = 18
 
-cdef uint64_t GOLDEN = 0x9E3779B97F4A7C15, SILVER = 0x6A09E667F3BCC909  # √5 and √2, as fractions
+cdef uint64_t GOLDEN = 0x9E3779B97F4A7C15, SILVER = 0x6A09E667F3BCC909  # odd, with mixed bits
 
 cdef struct Entry:
     uint64_t signature
@@ -183,7 +183,8 @@ cdef inline void join_part "join_part"(void* task, int instructions) noexcept no
         slot = entry.hash >> shift
         place = slots[slot]
         slots[slot] = place + 1
-        join.signatures[place], join.ids[place], join.slot_of[place] = entry.signature, entry.word, slot
+        join.signatures[place], join.ids[place] = entry.signature, entry.word
+        join.slot_of[place] = slot
     i = join.stripe
     if join.seconds:
         while i < join.second_count and not join.queue.stopped:
@@ -208,7 +209,8 @@ def join_keys(Ruler ruler, KeyedWords firsts, KeyedWords seconds, const int64_t[
     sizes[side] has those parts' sizes, and `workspace` has room for their entries. With no
     `seconds`, the firsts are joined with each other. Returns how many pairs survived the net.
     """
-    cdef Verifier verifier = Verifier(ruler, firsts.arguments[0], (seconds or firsts).arguments[0], sink)
+    cdef Verifier verifier = Verifier(ruler, firsts.arguments[0], (seconds or firsts).arguments[0],
+                                      sink)
     cdef list memory = verifier.memory
     cdef int part, side, parts = sizes.shape[1], sides = 1 if seconds is None else 2
     cdef int64_t largest = np.max(sizes[0]) + 8

@@ -1,4 +1,4 @@
-# The last stage of every index: candidate pairs get their true distance, and neighbors go to a sink.
+# The last stage of every index: candidates get their true distance, and neighbors go to a sink.
 #
 # A pair is 64 bits: its first word's number in the low half, and its second's in the high half.
 
@@ -7,7 +7,7 @@ cdef enum:
     FOUND = 1 << 17
 
 # Keys, for an index that meets a pair more than once. A key is a run of terms (shift, mask, role),
-# and matches if first[i] == second[i + shift] wherever a mask has bit i. Its last term has its role.
+# and matches if first[i] == second[i + shift] wherever a mask has bit i. Its role is in its last.
 cdef enum KeyRole:
     UNFINISHED
     EARLIER_KEY  # a pair that matches it has been reported already
@@ -69,19 +69,21 @@ cdef void deliver(Queue* queue) noexcept with gil:
     queue.found_count = 0
 
 
-cdef inline void keep_first_meetings(Queue* queue, lane_t* diagonals, uint8_t* wanted) noexcept nogil:
+cdef inline void keep_first_meetings(Queue* queue, lane_t* diagonals,
+                                     uint8_t* wanted) noexcept nogil:
     cdef const Batch* firsts = queue.job.patterns
     cdef const Batch* seconds = queue.job.texts
     cdef lane_t[LANES] missed, kept
     cdef lane_t* diagonal
-    cdef lane_t mask
+    cdef lane_t mask, unwanted
     cdef uint64_t known = 0
     cdef int lane, place, role, lanes = whole_vectors(diagonals, firsts.count)
     cdef int64_t term
     for lane in range(lanes):
         missed[lane], kept[lane] = 0, 1
     for term in range(queue.term_count):
-        place, mask, role = queue.terms[3 * term] + BLOCK, queue.terms[3 * term + 1], queue.terms[3 * term + 2]
+        place, mask = queue.terms[3 * term] + BLOCK, queue.terms[3 * term + 1]
+        role = queue.terms[3 * term + 2]
         diagonal = diagonals + place * LANES
         if not known >> place & 1:
             known |= <uint64_t>1 << place
@@ -95,9 +97,10 @@ cdef inline void keep_first_meetings(Queue* queue, lane_t* diagonals, uint8_t* w
                                | (firsts.ids[lane] < seconds.ids[lane]))
                 missed[lane] = 0
         else:
+            unwanted = all_if(diagonals, role == EARLIER_KEY)
             for lane in range(lanes):
-                kept[lane] &= (all_if(diagonals, <lane_t>(missed[lane] | diagonal[lane] & mask) == 0)
-                               ^ all_if(diagonals, role == EARLIER_KEY))
+                missed[lane] |= diagonal[lane] & mask
+                kept[lane] &= all_if(diagonals, missed[lane] == 0) ^ unwanted
                 missed[lane] = 0
     for lane in range(lanes):
         wanted[lane] = kept[lane]

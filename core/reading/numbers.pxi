@@ -164,7 +164,7 @@ cdef inline int parse_real(const uint8_t* text, int64_t size, double* value) noe
 
 
 cdef inline int parse_short_real(const uint8_t* text, int64_t size, double* value) noexcept nogil:
-    """parse_real, with no branch on the digits for the usual cell: up to eight, or seven and a point."""
+    """parse_real, with no branch on the digits of the usual cell, of up to eight characters."""
     cdef bint negative = text[0] == c"-"
     cdef int64_t count = size - negative, decimals
     cdef uint64_t ones = 0x0101010101010101, digits, before, point

@@ -17,11 +17,13 @@ def mark_windows(Strings records, int64_t length, int64_t start, int64_t stop,
     cdef const uint8_t* text = records.view.data
     cdef const int64_t* bounds = records.view.offsets
     cdef int64_t record, position, run
+    cdef bint usable_letter
     with nogil:
         for record in range(start, stop):
             run = 0
             for position in range(bounds[record + 1] - 1, bounds[record] - 1, -1):
-                run = run + 1 if <uint8_t>(text[position] - 65) < 26 and text[position] != c"X" else 0
+                usable_letter = <uint8_t>(text[position] - 65) < 26 and text[position] != c"X"
+                run = run + 1 if usable_letter else 0
                 usable[position] = run >= length
                 seen[text[position]] += 1
     return tally
@@ -47,7 +49,8 @@ cdef inline uint64_t sort_key(const StringsView* items, int64_t item, int64_t de
         return leading_bytes(text, size)
     if size <= 8:
         return squeeze(leading_bytes(text, size)) << 24
-    return squeeze(leading_bytes(text, 8)) << 24 | squeeze(leading_bytes(text + 8, size - 8)) >> 20 << 4
+    return (squeeze(leading_bytes(text, 8)) << 24
+            | squeeze(leading_bytes(text + 8, size - 8)) >> 20 << 4)
 
 
 cdef inline uint32_t prefix_of(const StringsView* items, int64_t item) noexcept nogil:
@@ -179,7 +182,7 @@ def entropies(Strings words):
 
 
 def find_sorted(Strings words, Strings wanted):
-    """The number of each wanted string among `words`, which are in byte order; -1 if it is absent."""
+    """The number of each wanted string among `words`, which are in byte order, or else -1."""
     result = np.empty(len(wanted), np.int64)
     cdef int64_t[::1] numbers = result
     cdef int64_t i, low, high, middle, size, other, order
@@ -189,7 +192,8 @@ def find_sorted(Strings words, Strings wanted):
             while low < high:
                 middle = (low + high) // 2
                 other = size_at(&words.view, middle)
-                order = memcmp(string_at(&wanted.view, i), string_at(&words.view, middle), min(size, other))
+                order = memcmp(string_at(&wanted.view, i), string_at(&words.view, middle),
+                               min(size, other))
                 order = order if order else size - other
                 if order == 0:
                     numbers[i] = middle

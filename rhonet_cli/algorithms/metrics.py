@@ -1,4 +1,4 @@
-"""The distances. To add one, write its kernel in core/distance/kernels.pxi and a row in METRICS."""
+"""The distances. To add one, write its kernel in core/distance/ and a row in METRICS."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -47,11 +47,11 @@ def note_clusters(result: Result) -> None:
     if result.runtime.quiet:
         return
     labels = result.clustering.labels
-    inside = np.count_nonzero(labels)
+    inside = int(np.count_nonzero(labels))
     line = f"{counted(inside, 'word')} in {counted(len(result.clustering.centers), 'cluster')}"
     line += f", and {len(labels) - inside:,} in cluster 0"
     if result.dataset.mode != "windows":
-        line += f" ({counted(np.count_nonzero(result.record_labels == 0), 'record')})"
+        line += f" ({counted(int((result.record_labels == 0).sum()), 'record')})"
     if result.evalues is not None:
         significant = np.count_nonzero(result.evalues < SIGNIFICANT)
         line += f"; entries with evalue < {SIGNIFICANT}: {significant:,}"
