@@ -9,11 +9,11 @@ scratch=$(mktemp -d "$PWD/dask.XXXXXX")
 dask scheduler --host "${SCHEDULER_HOST:-$(hostname)}" --port 0 --no-dashboard \
     --dashboard-address 127.0.0.1:0 --scheduler-file "$scratch/scheduler.json" &
 scheduler=$!
-trap 'kill $scheduler ${workers:-}; wait; rm -rf "$scratch"' EXIT
+trap 'kill -KILL ${workers:-} $scheduler; rm -rf "$scratch"' EXIT
 until [ -s "$scratch/scheduler.json" ]; do kill -0 $scheduler; sleep 0.5; done
 
 srun dask worker --scheduler-file "$scratch/scheduler.json" --no-nanny --no-dashboard \
-    --nthreads "$SLURM_CPUS_PER_TASK" --memory-limit 0 &
+    --dashboard-address 127.0.0.1:0 --nthreads "$SLURM_CPUS_PER_TASK" --memory-limit 0 &
 workers=$!
 
 rhonet dictionary "$1" --scheduler "$scratch/scheduler.json" --tmp-dir "$scratch" \

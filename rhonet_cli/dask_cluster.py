@@ -4,6 +4,7 @@ Dask carries only file names. A stage's arrays go into one file that the workers
 attempt at a task writes a file of its own, so a task that is run again reports nothing twice.
 """
 
+import asyncio
 import json
 import logging
 import mmap
@@ -13,6 +14,7 @@ import shutil
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from rhonet_cli.runtime import Runtime
 
 CONNECT_SECONDS = 5
+TASKS_PER_THREAD = 4  # in flight, which bounds the files that wait to be read
 ALIGNMENT = 64
 
 
@@ -78,7 +81,7 @@ class DaskCluster:
             self._client = distributed.Client(
                 str(address), timeout=CONNECT_SECONDS, set_as_default=False
             )
-        except (OSError, ValueError, LookupError, TypeError, RuntimeError):
+        except (OSError, ValueError, LookupError, TypeError, RuntimeError, asyncio.TimeoutError):
             raise DataError(
                 f"cannot reach a Dask scheduler through {scheduler}. "
                 "Check that it is running, and the address or file."
@@ -93,7 +96,7 @@ class DaskCluster:
         return self
 
     def __exit__(self, *_error: object) -> None:
-        with suppress(OSError):
+        with suppress(OSError, asyncio.TimeoutError):
             self._client.close(timeout=2)
 
     @contextmanager
@@ -104,7 +107,7 @@ class DaskCluster:
 
         try:
             yield
-        except (CancelledError, CommClosedError, ClosedClientError, TimeoutError):
+        except (CancelledError, CommClosedError, ClosedClientError, asyncio.TimeoutError):
             raise DataError(
                 f"lost the Dask scheduler {self._scheduler}. Run the job again."
             ) from None
@@ -131,20 +134,29 @@ class DaskCluster:
         from distributed import as_completed
 
         folder = self._runtime.scratch / os.urandom(8).hex()
-        results: dict[Any, object] = {}
+        results: list[Any] = [None] * len(tasks)
+        running: dict[Any, int] = {}
+        waiting, done = enumerate(tasks), as_completed(loop=self._client.loop)
+
+        def submit(count: int) -> None:
+            for number, task in islice(waiting, count):
+                future = self._client.submit(_run_task, task, folder, pure=False)
+                running[future] = number
+                done.add(future)
+
         try:
             with self._explaining(), self._runtime.progress(stage, len(tasks)) as advance:
                 folder.mkdir()
                 _save(folder, (work, context))
-                futures = self._client.map(_run_task, list(tasks), folder=folder, pure=False)
-                results = dict.fromkeys(futures)
-                for future in as_completed(futures, loop=self._client.loop):
-                    name, results[future] = future.result()
+                submit(TASKS_PER_THREAD * self.threads)
+                for future in done:
+                    name, results[running.pop(future)] = future.result()
+                    submit(1)
                     _replay(folder / name, sink)
                     advance(1)
-            return list(results.values())
+            return results
         finally:
-            for future in results:
+            for future in running:
                 future.release()
             with suppress(OSError):  # moved first, so that no worker adds a file meanwhile
                 shutil.rmtree(folder.rename(folder.with_suffix(".done")), ignore_errors=True)

@@ -1,5 +1,8 @@
 """Failures that a user can mend. `main` prints them and turns them into exit codes."""
 
+import sys
+from contextlib import suppress
+
 
 class DataError(Exception):
     """Bad input, or a job that cannot be done here. The message names the place and the remedy."""
@@ -19,3 +22,9 @@ class MissingExtra(DataError):
 
 class OutputClosed(Exception):
     """The reader of a pipe left early, which ends the command quietly."""
+
+
+def tell(message: str) -> None:
+    """A line on standard error. If nobody is reading, the job goes on."""
+    with suppress(OSError):
+        print(f"rhonet: {message}", file=sys.stderr)

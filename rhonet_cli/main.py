@@ -5,12 +5,13 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
 import click
 
-from rhonet_cli.errors import DataError, OptionError, OutputClosed
+from rhonet_cli.errors import DataError, OptionError, OutputClosed, tell
 
 # The summaries stand here so that `rhonet --help` imports no command, and so no NumPy.
 COMMANDS = {
@@ -68,7 +69,7 @@ def _stop(number: int, _frame: object) -> NoReturn:
 
 
 def _fail(message: object, code: int) -> int:
-    click.echo(f"rhonet: error: {message}", err=True)
+    tell(f"error: {message}")
     return code
 
 
@@ -76,7 +77,6 @@ def run(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit code."""
     try:
         rhonet.main(arguments, "rhonet", standalone_mode=False)
-        sys.stdout.flush()
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return 2
@@ -89,7 +89,7 @@ def run(arguments: Sequence[str]) -> int:
         return _fail(error, 1)
     except MemoryError:
         return _fail("out of memory. Ask for more, or say how much there is with --memory.", 1)
-    except (OutputClosed, BrokenPipeError):
+    except OutputClosed:
         return 0
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
@@ -106,6 +106,9 @@ def main() -> NoReturn:
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # keep nohup
             signal.signal(number, _stop)
     gc.set_threshold(100_000)  # the work is in arrays, and collecting slows the imports down
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
     code = run(sys.argv[1:])
-    sys.stderr.flush()
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        with suppress(OSError):
+            stream.flush()
     os._exit(code)  # after a failure, do not wait for threads that are still in compiled code

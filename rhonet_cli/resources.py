@@ -18,7 +18,7 @@ def _cgroup_values(root: Path, controller: str, *names: str) -> Iterator[list[st
             _, controllers, group = line.split(":", 2)
             if controllers and controller not in controllers.split(","):
                 continue
-            mount = root / "sys/fs/cgroup" / controllers  # version 2 names no controllers
+            mount = root / "sys/fs/cgroup" / (controllers and controller)  # version 2 names none
             for folder in (Path(group), *Path(group).parents):
                 with suppress(OSError):
                     place = mount / folder.relative_to("/")
@@ -44,7 +44,7 @@ def available_cpus(root: Path = Path("/")) -> int:
 
 
 def available_memory(root: Path = Path("/")) -> int:
-    cpus = _slurm_number("SLURM_CPUS_ON_NODE") or _slurm_number("SLURM_CPUS_PER_TASK") or 1
+    cpus = _slurm_number("SLURM_CPUS_PER_TASK") or _slurm_number("SLURM_CPUS_ON_NODE") or 1
     limits = [
         os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"),
         _slurm_number("SLURM_MEM_PER_NODE") * MEBIBYTE,
@@ -56,8 +56,10 @@ def available_memory(root: Path = Path("/")) -> int:
 
 
 def resident_memory() -> int:
-    if sys.platform == "darwin":  # it tells only the peak
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    if sys.platform == "darwin":
+        import psutil
+
+        return int(psutil.Process().memory_info().rss)
     return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize()
 
 

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 import rhonet_core
 from rhonet_cli import resources
-from rhonet_cli.errors import DataError, OptionError
+from rhonet_cli.errors import DataError, OptionError, tell
 
 if TYPE_CHECKING:
     from rhonet_cli.dask_cluster import DaskCluster
@@ -52,8 +52,10 @@ class Runtime(ExitStack):
         quiet: bool = False,
     ) -> None:
         super().__init__()
-        self.threads = threads or resources.available_cpus()
         self.memory = memory or int(0.85 * resources.available_memory())
+        affordable = max(self.memory // (8 * THREAD_BYTES), 1)
+        self.threads = min(threads or resources.available_cpus(), affordable)
+        self._hands = self.threads  # tasks at once: fewer, where each needs much memory
         self.tmp_dir = tmp_dir or os.environ.get("TMPDIR") or "/tmp"
         self.quiet = quiet
         self._expected = 0.0
@@ -70,10 +72,10 @@ class Runtime(ExitStack):
     def note(self, message: str) -> None:
         """A line of the summary."""
         if not self.quiet:
-            print(f"rhonet: {message}", file=sys.stderr)
+            tell(message)
 
     def warn(self, message: str) -> None:
-        print(f"rhonet: warning: {message}", file=sys.stderr)
+        tell(f"warning: {message}")
 
     @contextmanager
     def progress(
@@ -105,11 +107,12 @@ class Runtime(ExitStack):
             yield from map(work, tasks)
             return
         waiting: deque[Future[Result]] = deque()
+        most_waiting = self._hands - 1 if self._hands < self.threads else ahead or self.threads + 1
         try:
             with self.progress(stage, length_hint(tasks)) as advance:
                 for task in tasks:
-                    waiting.append(self._pool.submit(work, task))
-                    if len(waiting) > (ahead or self.threads + 1):
+                    waiting.append(self._submit(work, task))
+                    if len(waiting) > most_waiting:
                         yield waiting.popleft().result()
                         advance(1)
                 while waiting:
@@ -118,6 +121,12 @@ class Runtime(ExitStack):
         finally:
             for future in waiting:
                 future.cancel()
+
+    def _submit(self, work: Callable[[Task], Result], task: Task) -> "Future[Result]":
+        try:
+            return self._pool.submit(work, task)
+        except RuntimeError as error:
+            raise DataError(f"{error}. Lower -t, or raise this process's limits.") from None
 
     def map(
         self, work: Callable[[Task], Result], tasks: Iterable[Task], stage: str | None = None
@@ -188,6 +197,24 @@ class Runtime(ExitStack):
                 f"{resources.format_size(self.memory)} is allowed.\n"
                 "Raise --memory and the job's allocation, or give less input."
             )
+
+    @contextmanager
+    def tasks_of(self, size: float, purpose: str) -> Iterator[None]:
+        """Each task in this block takes `size` bytes, so run no more at once than fit."""
+        self.require_memory(size, purpose)
+        hands = self._hands
+        self._hands = max(min(hands, int(self.spare_memory() / max(size, 1))), 1)
+        try:
+            yield
+        finally:
+            self._hands = hands
+
+    def keep_room(self, size: float, purpose: str) -> None:
+        """Any task from now on may take `size` bytes."""
+        if size > THREAD_BYTES / 2:
+            self.require_memory(size, purpose)
+            self._hands = max(min(self._hands, int(self.spare_memory() / size / 2)), 1)
+            self._slack += self._hands * int(size)
 
     def expect_memory(self, size: float) -> None:
         """The rest of the job should fit in `size` more bytes. A refusal passes that on."""

@@ -168,3 +168,25 @@ def test_labels_that_do_not_match(rhonet, labels, cause):
 def test_predict_needs_labels(rhonet):
     rhonet("dictionary", fasta(PROTEINS), "-o", "d.tsv")
     assert "--labels" in rhonet("predict", "d.tsv", "input.fasta", code=1).err
+
+
+def test_clstr_states_the_identity_to_the_representative_that_it_shows(rhonet):
+    rhonet("dictionary", lines(["CASSL"]), "-r", 1, "-o", "d.tsv")
+    result = rhonet("assign", "d.tsv", fasta(["AASSL", "CASSW"]), "--output-format", "clstr")
+    assert result.out == ">Cluster 0\n0\t5aa, >s1... *\n1\t5aa, >s2... at 60.00%\n"
+    assert "warning" in result.err
+
+
+def test_a_damaged_result_names_the_word(rhonet):
+    words = lines(["ACDEF", "ACDEF", "WWWWW", "KKKKK"])
+    assignments = rhonet("cluster", words, "--dictionary", "d.tsv").out
+    damaged = lines([assignments.replace("WWWWW", "wwwww")], "a.tsv")
+    assert "'wwwww'" in rhonet("evaluate", damaged, code=1).err
+    damaged = lines([Path("d.tsv").read_text().replace("WWWWW", "WW1WW")], "d.tsv")
+    assert "'WW1WW'" in rhonet("assign", damaged, words, code=1).err
+
+
+def test_trailing_stops_need_no_label(rhonet):
+    labels = ["--labels", fasta(["HHHEE"] * 2, "ss")]
+    clean = rhonet("dictionary", fasta(["ACDEF"] * 2), *labels)
+    assert rhonet("dictionary", fasta(["ACDEF*"] * 2), *labels) == clean

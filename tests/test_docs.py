@@ -39,7 +39,7 @@ def shell(tmp_path, monkeypatch):
     def run(script, **settings):
         variables = environment(PATH=f"{tmp_path}/bin:{os.environ['PATH']}", **settings)
         done = subprocess.run(
-            ["bash", "-ec", script], env=variables, capture_output=True, text=True, timeout=900
+            ["bash", "-ec", script], env=variables, capture_output=True, text=True, timeout=240
         )
         assert done.returncode == 0, done.stderr
         assert "error" not in done.stderr.partition("rhonet: ")[2].split("\n")[0]

@@ -89,3 +89,14 @@ def test_an_error_in_the_sink_ends_the_search(runtime):
     search = Search(metric, metric.ruler(words, None, runtime).within(8))
     with pytest.raises(OverflowError):
         find_pairs(search, Side(words), None, refuse, runtime)
+
+
+@pytest.mark.parametrize("name", ["so", "normalized-levenshtein", "overlap"])
+@pytest.mark.parametrize("length", [22, 50])
+def test_a_radius_whose_tolerance_ends_at_a_distance(name, length, runtime):
+    words = strings(sorted("C" * i + "A" * (length - i) for i in range(length + 1)))
+    for distance in (
+        METRICS[name].ruler(words, None, runtime).matrix(words.part(0, 1), words)[0, 1:]
+    ):
+        for index, net in INDEXES[:2]:
+            check(words, None, name, float(f"{distance - 1e-9:.15g}"), index, net, runtime)

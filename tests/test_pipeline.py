@@ -247,13 +247,13 @@ def test_an_unknown_instruction_set(rhonet, monkeypatch):
         ({"job/cpu.max": "max 100000", "job/step/memory.max": "max"}, {}, 64, None),
         ({"job/cpu.max": "250000 100000", "job/memory.max": str(300 << 20)}, {}, 3, 300),
         (
-            {"cpu,cpuacct/old/cpu.cfs_quota_us": "-1", "cpu,cpuacct/old/cpu.cfs_period_us": "100"},
+            {"cpu/old/cpu.cfs_quota_us": "-1", "cpu/old/cpu.cfs_period_us": "100"},
             {},
             64,
             None,
         ),
         (
-            {"cpu,cpuacct/cpu.cfs_quota_us": "200", "cpu,cpuacct/cpu.cfs_period_us": "100"},
+            {"cpu/cpu.cfs_quota_us": "200", "cpu/cpu.cfs_period_us": "100"},
             {},
             2,
             None,
@@ -265,7 +265,7 @@ def test_an_unknown_instruction_set(rhonet, monkeypatch):
     ],
 )
 def test_the_allocation_sets_the_defaults(tmp_path, monkeypatch, files, variables, cpus, mebibytes):
-    groups = "0::/job/step\n4:cpu,cpuacct:/old\n3:memory:/old\n"
+    groups = "0::/job/step\n4:cpuacct,cpu:/old\n3:memory:/old\n"
     for name, text in {"../../../proc/self/cgroup": groups, **files}.items():
         path = (tmp_path / "sys/fs/cgroup" / name).resolve()
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -275,3 +275,26 @@ def test_the_allocation_sets_the_defaults(tmp_path, monkeypatch, files, variable
     physical = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     assert resources.available_cpus(tmp_path) == cpus
     assert resources.available_memory(tmp_path) == (mebibytes << 20 if mebibytes else physical)
+
+
+def test_a_suspended_job_loses_no_rows(rhonet):
+    """Unbuffered, a write to a pipe comes back short after SIGCONT."""
+    expected = rhonet("cluster", fasta(families(Random(0), 300, [90]))).out
+    process = start("cluster", "input.fasta", env=environment(PYTHONUNBUFFERED="1"))
+    begun = b""
+    while len(begun) < 1000:
+        begun += os.read(process.stdout.fileno(), 1000)
+    process.send_signal(signal.SIGSTOP)
+    os.waitpid(process.pid, os.WUNTRACED)
+    process.send_signal(signal.SIGCONT)
+    assert (begun + finish(process)[0]).decode() == expected
+
+
+@pytest.mark.parametrize("how", ["reader gone", "closed"])
+def test_a_lost_standard_error_costs_no_output(rhonet, how):
+    expected = rhonet("cluster", lines(["ACD", "ACE"])).out
+    settings = {"preexec_fn": lambda: os.close(2)} if how == "closed" else {}
+    process = start("cluster", "input.txt", "-o", "out", **settings)
+    process.stderr.close()
+    assert process.wait(60) == 0
+    assert Path("out").read_text() == expected

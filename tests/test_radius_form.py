@@ -42,7 +42,7 @@ def storage(request, monkeypatch):
         monkeypatch.setattr(pair_store.PairStore, "_has_room", lambda _: False)
     if request.param == "searched again":
         monkeypatch.setattr(neighborhood, "PAIRS_PER_WORD", 0)
-        monkeypatch.setattr(neighborhood, "PAIRS_IN_ANY_CASE", 10)
+        monkeypatch.setattr(neighborhood, "FEW_PAIRS", 20)
 
 
 def test_worked_example(rhonet):
@@ -260,3 +260,26 @@ def test_options_that_cannot_work_are_refused(rhonet, options, remedy):
     result = rhonet("cluster", fasta([word(Random(0), 150)]), *options.split(), code=2)
     assert remedy in result.err
     assert not result.out
+
+
+@pytest.mark.parametrize(
+    ("rows", "options"),
+    [
+        (["CASSL\t5", "peptide\tcount", "WWWWW\t2"], ["--column", "peptide"]),
+        (["CASSL\t5", "peptide\tcount"], ["--column", "peptide"]),
+        (["SIINFEkL", "sequence", "SIINFEKL"], []),
+        (["SIINFEKL", "SIINFEKV\t3", "GILGFVFTL\t5", "GILGFVFTA\t5"], ["--column", 1]),
+    ],
+)
+def test_no_data_row_is_skipped_as_a_title(rhonet, rows, options):
+    assert "line 1" in rhonet("cluster", lines(rows), *options, code=1).err
+
+
+def test_a_column_that_is_mostly_missing(rhonet):
+    table = lines(["id,cdr3", "1,CASSLGF", "2,NA", "3,NA", "4,None", "5,nan"])
+    assert rhonet("cluster", table, "--column", "cdr3").column("cluster") == list("10000")
+
+
+def test_no_radius_joins_two_lengths_under_hamming(rhonet):
+    result = rhonet("cluster", lines(["CASS", "CASSL"]), "-m", "hamming", "-r", "inf")
+    assert result.column("cluster") == ["1", "2"]

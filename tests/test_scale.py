@@ -32,7 +32,16 @@ linux_memory = [
 
 def measured(*arguments, code=0):
     """Standard output, standard error, and the peak in MiB."""
-    command = [sys.executable, "-c", PEAK, *RHONET, *map(str, arguments), "-t", "2"]
+    command = [
+        sys.executable,
+        "-c",
+        PEAK,
+        *RHONET,
+        str(arguments[0]),
+        "-t",
+        "2",
+        *map(str, arguments[1:]),
+    ]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     out, err = finish(subprocess.Popen(command, **pipes, env=environment()), code)
     return out, err, int(err.split()[-1]) / 1024
@@ -82,6 +91,15 @@ class TestMemory:
         random = Random(0)
         words = lines(word(random, 9) for _ in range(20_000))  # 100 million pairs: 800 MB
         assert measured("dictionary", words, "-r", 8)[2] < 400
+
+    @pytest.mark.parametrize("threads", [8, 96])
+    def test_many_threads_and_long_words_keep_to_the_cap(self, scratch, threads):
+        texts = families(Random(0), 12, [90_000], edits=2, size=3)
+        out, _, peak = measured(
+            "cluster", fasta(texts), "--whole", "-r", 3, "--memory", "220M", "-t", threads
+        )
+        assert out.count(b"\n") == 13
+        assert peak < 220
 
     def test_two_jobs_share_a_folder(self, proteome, scratch):
         options = ("dictionary", proteome, "--memory", "170M", "--tmp-dir", scratch, "-t", 1, "-o")

@@ -78,7 +78,7 @@ def align_to_centers(Strings words, Strings centers, bint gaps):
     return result
 
 
-def add_aligned(int32_t[:, :, ::1] sums, const int32_t[:, :, ::1] values,
+def add_aligned(int64_t[:, :, ::1] sums, const int32_t[:, :, ::1] values,
                 const uint32_t[:, ::1] pairs, const int32_t[:, ::1] places):
     """For each (word, center), add the center's values to the word's, as they line up."""
     cdef int64_t i, position, kind

@@ -45,6 +45,8 @@ cdef inline int64_t most_edits(const Measure* measure, int64_t one, int64_t othe
         radius *= max(one, other)
     elif measure.scale == BY_UNION:
         radius = radius * (one + other) / (2 - radius) if radius < 1 else INFINITY
+    if measure.scale != UNSCALED:
+        radius *= 1 + 1e-12  # never too few, however the distance's own division rounds
     return <int64_t>radius if radius < one + other else one + other
 
 

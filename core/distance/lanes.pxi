@@ -30,13 +30,21 @@ cdef struct Batch:
     int32_t[LANES] lengths
 
 
+cdef inline int planes_of(Strings words):
+    return (words.view.bits + 4) // 5 * 5
+
+
+cdef int64_t plane_bytes(Strings words, int64_t longest):
+    return (longest // BLOCK + 1) * (planes_of(words) + 1) * LANES * sizeof(uint32_t)
+
+
 cdef Batch* new_batch(list memory, Strings words, int64_t longest) except NULL:
     cdef Batch* batch = <Batch*>reserve(memory, sizeof(Batch))
     memset(batch, 0, sizeof(Batch))
     memory.append(words)
     batch.words = &words.view
-    batch.plane_count = (words.view.bits + 4) // 5 * 5
-    batch.planes = reserve(memory, (longest // BLOCK + 1) * (batch.plane_count + 1) * LANES * 4)
+    batch.plane_count = planes_of(words)
+    batch.planes = reserve(memory, plane_bytes(words, longest))
     batch.matches = reserve(memory, 32 * LANES * 4)
     return batch
 

@@ -35,24 +35,31 @@ cdef class Ruler:
     def most_edits(self, int64_t one, int64_t other):
         return most_edits(&self.measure, one, other)
 
+    cdef int64_t state_bytes(self, int64_t longest):
+        by_cells = self.measure.kernel == SUBSTRING or self.measure.kernel == WARPING
+        return (longest + 1 if by_cells else longest // BLOCK + 1) * 2 * LANES * sizeof(uint32_t)
+
+    def workspace(self, Strings words):
+        """The bytes that one task needs to compare such words."""
+        longest = words.length_range()[1]
+        return self.state_bytes(longest) + 2 * plane_bytes(words, longest)
+
     cdef Comparison* prepare(self, list memory, Strings patterns, Strings texts) except NULL:
         """Working space for comparing these words."""
         cdef Comparison* job = <Comparison*>reserve(memory, sizeof(Comparison))
-        cdef int64_t longest = patterns.length_range()[1], rows = longest // BLOCK + 1
+        cdef int64_t longest = patterns.length_range()[1]
         if patterns.view.bits != texts.view.bits:
             raise ValueError("the words have different alphabets")
         if self.measure.kernel == COLUMN_TABLES:
             for words in (patterns, texts):
                 if len(words) and set(words.length_range()) != {len(self.arguments[3])}:
                     raise ValueError("the words do not fit the column tables")
-        if self.measure.kernel == SUBSTRING or self.measure.kernel == WARPING:
-            rows = longest + 1
         memset(job, 0, sizeof(Comparison))
         memory.append(self)
         job.measure = self.measure
         job.patterns = new_batch(memory, patterns, longest)
         job.texts = new_batch(memory, texts, texts.length_range()[1])
-        job.state = reserve(memory, rows * 2 * LANES * sizeof(uint32_t))
+        job.state = reserve(memory, self.state_bytes(longest))
         return job
 
     cdef Sweep sweep(self, list memory, Strings patterns, Strings texts) except *:

@@ -110,7 +110,7 @@ cdef inline void report_neighbors(Queue* queue, const Comparison* job, const uin
                                   const uint64_t* pairs, int instructions) noexcept nogil:
     """Pass on the wanted lanes' pairs that lie within the radius."""
     cdef uint8_t[LANES] near
-    cdef double radius = job.measure.radius
+    cdef double radius = min(job.measure.radius, 1e308)  # no radius reaches an infinite distance
     cdef int64_t found = queue.found_count
     cdef int lane, start, count = job.patterns.count
     cdef uint64_t flags

@@ -18,7 +18,8 @@ def chain_balls(vocabulary: Vocabulary, search: Search, rule: Rule, runtime: Run
     runtime.require_memory(80 * len(vocabulary.words), "DBSCAN on these words")
     neighborhood, lock = Neighborhood(vocabulary, search, runtime), threading.Lock()
     balls = neighborhood.balls
-    cores = in_order(np.flatnonzero(balls.weights >= rule.min_count), balls, rule)
+    heavy = np.flatnonzero(balls.weights >= rule.min_count)
+    cores = runtime.call(lambda: in_order(heavy, balls, rule))
     # A core word goes by its rank, and a chain by its best rank, which is its center's.
     ranks = np.full(len(balls.counts), NOWHERE, np.uint32)
     ranks[cores] = parents = np.arange(len(cores), dtype=np.uint32)

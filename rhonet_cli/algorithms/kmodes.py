@@ -104,7 +104,7 @@ def k_modes(
     elif start == "random":
         centers = words.take(np.random.default_rng(seed).choice(len(words), size, replace=False))
     else:
-        appearing = vocabulary.words.take(vocabulary.by_appearance())
+        appearing = vocabulary.words.take(vocabulary.by_appearance(runtime))
         centers = appearing.part(0, size)
         if start == "farthest":
             net = farthest_first(appearing, size, ruler, runtime)

@@ -50,8 +50,17 @@ class Metric:
 
     def ruler(self, words: Strings, counts: Array | None, runtime: Runtime) -> Ruler:
         """The compiled distance; some are fitted to the letters of `words`."""
-        if self.shares is None:
-            return Ruler(self.kernel, self.scale)
+        ruler = (
+            self._fitted(self.shares, words, counts, runtime)
+            if self.shares
+            else Ruler(self.kernel, self.scale)
+        )
+        runtime.keep_room(ruler.workspace(words), "comparing words this long")
+        return ruler
+
+    def _fitted(
+        self, shares: ColumnShares, words: Strings, counts: Array | None, runtime: Runtime
+    ) -> Ruler:
         require_one_length(words, f"-m {self.name}")
         runtime.require_memory((8 * words.length_range()[1]) << words.bits, f"-m {self.name}")
         places = np.zeros((words.length_range()[1], 1 << words.bits, 2), np.int32)
@@ -65,9 +74,7 @@ class Metric:
             size, rank = len(distinct), np.searchsorted(distinct, tally)
             runtime.require_memory(128 * size * size, f"-m {self.name}")
             table = np.zeros((size, size, 2, 2))
-            table[:, :, 0], table[np.arange(size), np.arange(size), 1] = self.shares(
-                distinct, values
-            )
+            table[:, :, 0], table[np.arange(size), np.arange(size), 1] = shares(distinct, values)
             places[column] = np.stack([start + 2 * size * rank, 2 * rank], axis=-1)
             tables.append(table.reshape(-1, 2))
             start += len(tables[-1])

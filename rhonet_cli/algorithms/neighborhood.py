@@ -1,10 +1,9 @@
 """The balls of the words that remain, whether their pairs are stored or must be searched again."""
 
 import gc
-from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
-from threading import get_ident
+from queue import SimpleQueue
 
 import numpy as np
 
@@ -16,8 +15,9 @@ from rhonet_cli.algorithms.pair_store import PairStore, TooManyPairs
 from rhonet_cli.algorithms.vocabulary import CHUNK, Vocabulary
 from rhonet_cli.runtime import Array, Runtime
 
-# Above this many pairs none is stored, so that memory stays linear in the words.
-PAIRS_PER_WORD, PAIRS_IN_ANY_CASE = 128, 1 << 27
+# Above so many pairs for each word none is stored, so that memory stays linear in the words. A job
+# may have more as long as they stay few in all.
+PAIRS_PER_WORD, PAIRS_PER_WORD_IF_FEW, FEW_PAIRS = 128, 1024, 1 << 27
 BALL_BYTES = 13  # for each word
 # Lists are made for a tier of words at a time: at least, at most, and at most for each word.
 LEAST_LIST_BYTES, LIST_BYTES, LIST_BYTES_PER_WORD = 16 << 20, 384 << 20, 9
@@ -33,7 +33,10 @@ class Neighborhood:
         self._needed = BALL_BYTES * len(vocabulary.words) + self._least_list_bytes
         if search.ruler.radius >= 1 or search.metric.scale != "none":
             runtime.require_memory(self._needed, "clustering these words")
-        self._most_pairs = max(PAIRS_PER_WORD * len(self._remaining), PAIRS_IN_ANY_CASE)
+        words = len(self._remaining)
+        self._most_pairs = max(
+            PAIRS_PER_WORD * words, min(PAIRS_PER_WORD_IF_FEW * words, FEW_PAIRS)
+        )
         self._store = None if self._is_plainly_dense() else self._try_to_store()
         self._freed = 0
 
@@ -81,16 +84,21 @@ class Neighborhood:
     def _weigh(self, balls: core.Balls, removed: Side | None) -> None:
         """By a search: weigh the remaining balls anew, or take `removed` out of them."""
         size, ids = len(balls.counts), self._remaining.numbers()
-        self.runtime.require_memory(16 * size * (self.runtime.threads + 2), "weighing the balls")
-        sums: defaultdict[int, Array] = defaultdict(lambda: np.zeros((size, 2), np.int64))
+        self.runtime.require_memory(48 * size, "weighing the balls")
+        count = min(self.runtime.threads, max(self.runtime.spare_memory() // (48 * size), 1))
+        sums = [
+            np.full((size, 2), 0, np.int64) for _ in range(count)
+        ]  # resident, so the cap sees them
+        free: SimpleQueue[Array] = SimpleQueue()
+        for part in sums:
+            free.put(part)
 
         def add(pairs: Array) -> None:
-            core.tally_pairs(pairs, balls.counts, sums[get_ident()], both_ways=removed is None)
+            core.tally_pairs(pairs, balls.counts, own := free.get(), both_ways=removed is None)
+            free.put(own)
 
         find_pairs(self.search, self._remaining, removed, add, self.runtime)
-        weights, degrees = sum(
-            (part[ids] for part in sums.values()), np.zeros((len(ids), 2), int)
-        ).T
+        weights, degrees = sum((part[ids] for part in sums), np.zeros((len(ids), 2), int)).T
         if removed is None:
             balls.weights[ids], balls.degrees[ids] = balls.counts[ids] + weights, degrees
         else:
@@ -115,7 +123,7 @@ class Neighborhood:
         removed = self._remaining.subset(np.flatnonzero(~remains))
         self._remaining = replace(self._remaining, ids=self._remaining.numbers()[remains])
         self._weigh(balls, removed if 2 * len(removed) < len(self._remaining) else None)
-        if balls.degrees[self._remaining.ids].sum() <= 2 * self._most_pairs:
+        if balls.degrees[self._remaining.ids].sum() <= self._most_pairs // 2:
             self._store = self._try_to_store()
 
     def list_bytes(self) -> int:

@@ -68,7 +68,7 @@ class PairStore:
     def replay(self, sink: Callable[[Array], object], stage: str | None = None) -> None:
         self._runtime.map(lambda chunk: sink(self._read(chunk)), self._chunks, stage)
 
-    def keep(self, choose: Callable[[Array], Array], stage: str | None = None) -> None:
+    def keep(self, choose: Callable[[Array], Array]) -> None:
         """Replace each chunk by choose(chunk), which is no larger."""
 
         def shrink(number: int) -> int:
@@ -79,7 +79,7 @@ class PairStore:
             self._chunks[number] = (chunk[0], len(pairs)) if isinstance(chunk, tuple) else pairs
             return len(pairs)
 
-        self.count = sum(self._runtime.map(shrink, range(len(self._chunks)), stage))
+        self.count = sum(self._runtime.map(shrink, range(len(self._chunks))))
 
     def __del__(self) -> None:
         if self._file is not None:

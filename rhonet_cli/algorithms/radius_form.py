@@ -77,7 +77,7 @@ def _next_tier(neighborhood: Neighborhood, rule: Rule, runtime: Runtime) -> tupl
     floor = _cut(sample[balls.weights[sample] >= rule.min_count], balls, rule, 0.9 * room * share)
     tier, size = _words_above(floor, balls, rule, runtime)
     if size > room:  # the sample missed some hubs
-        floor = _cut(tier, balls, rule, room)
+        floor = runtime.call(lambda: _cut(tier, balls, rule, room))
         tier, _ = _words_above(floor, balls, rule, runtime)
     return by_falling_count(tier, balls.counts, runtime), floor
 

@@ -27,7 +27,7 @@ class SortedNet:
     def build(
         cls, vocabulary: Vocabulary, size: int, ruler: Ruler, runtime: Runtime
     ) -> "SortedNet":
-        words = vocabulary.by_appearance()
+        words = vocabulary.by_appearance(runtime)
         runtime.require_memory((24 * min(size, len(words)) + 120) * len(words), "the rank form")
         if not len(words):
             return cls(words, [], [])
@@ -102,10 +102,11 @@ def _best_by_bitsets(ranks: Array, width: int, runtime: Runtime) -> Array:
         np.zeros(count, np.uint32),
     )
     tasks = spans(count, 32 * core.RANK_BLOCK)
-    for part in runtime.stream(
-        lambda span: core.count_intersections(ranks, starts, width, *span), tasks
-    ):
-        sizes += part
+    with runtime.tasks_of((2 * len(ranks) + 12) * count, "the rank form"):
+        for part in runtime.stream(
+            lambda span: core.count_intersections(ranks, starts, width, *span), tasks
+        ):
+            sizes += part
     return np.flatnonzero(sizes == sizes.max())
 
 

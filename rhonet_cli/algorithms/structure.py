@@ -67,8 +67,8 @@ def _word_scores(
     words: Strings, centers: Strings, odds: Array, search: Search, runtime: Runtime
 ) -> Array:
     """For each word, after a row of zeros: the log-odds of all the entries that it is near."""
-    runtime.require_memory(4 * (len(words) + 1) * odds[0].size, "predicting")
-    scores, lock = np.zeros((len(words) + 1, *odds.shape[1:]), np.int32), threading.Lock()
+    runtime.require_memory(8 * (len(words) + 1) * odds[0].size, "predicting")
+    scores, lock = np.zeros((len(words) + 1, *odds.shape[1:]), np.int64), threading.Lock()
 
     def add(pairs: Array) -> None:
         places = _alignment(words.take(pairs[:, 0]), centers.take(pairs[:, 1]), search)
@@ -100,7 +100,7 @@ def predict_labels(
     scores = _word_scores(words, centers, odds, search, runtime)
     numbers = vocabulary.by_item(np.arange(1, len(words) + 1, dtype=np.uint32), runtime)
     runtime.require_memory(
-        2 * bounds[-1] + runtime.threads * CHUNK * (4 * length + 48) * len(shares), "predicting"
+        2 * bounds[-1] + runtime.threads * CHUNK * (8 * length + 48) * len(shares), "predicting"
     )
     reach, symbols = len(SMOOTHING) // 2, np.frombuffer(known.symbols, np.uint8)
 

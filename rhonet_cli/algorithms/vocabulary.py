@@ -45,11 +45,11 @@ class Vocabulary:
         first: Array = self.items[np.cumsum(self.repeats) - self.repeats]
         return first
 
-    def by_appearance(self) -> Array:
+    def by_appearance(self, runtime: Runtime) -> Array:
         """The kept words in the order in which they first appear."""
         kept = self.kept_or_all()
         keys = self.first_items[kept].astype(np.uint64) << 32 | kept
-        return np.sort(keys).astype(np.uint32)
+        return runtime.call(lambda: np.sort(keys)).astype(np.uint32)
 
     def by_item(self, values: Array, runtime: Runtime) -> Array:
         """Each item's word's value, and 0 where an item holds no word."""
@@ -93,8 +93,8 @@ def _sort_items(items: Strings, usable: Array, runtime: Runtime) -> tuple[Array,
     part_sizes = sizes.reshape(-1, core.PREFIXES).sum(axis=0)
     if not part_sizes.any():
         return np.zeros(0, np.uint32), {}
-    largest = np.sort(part_sizes)[-runtime.threads :].sum()
-    runtime.require_memory(8 * part_sizes.sum() + SORT_BYTES * largest, "counting the words")
+    each = SORT_BYTES * part_sizes.max()
+    runtime.require_memory(8 * part_sizes.sum() + each, "counting the words")
     part_ends = np.cumsum(part_sizes)
     places = part_ends - part_sizes + np.cumsum(sizes, axis=0) - sizes
     order = np.empty(part_ends[-1], np.uint32)
@@ -114,7 +114,8 @@ def _sort_items(items: Strings, usable: Array, runtime: Runtime) -> tuple[Array,
         start, sorted_items, repeats[start] = part
         order[start : start + len(sorted_items)] = sorted_items
 
-    runtime.distribute(_sort_parts, (items, order), list(tasks.values()), store, "counting")
+    with runtime.tasks_of(1.5 * each, "counting the words"):  # the repeats fill memory meanwhile
+        runtime.distribute(_sort_parts, (items, order), list(tasks.values()), store, "counting")
     return order, dict(sorted(repeats.items()))
 
 

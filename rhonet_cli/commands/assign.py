@@ -42,6 +42,8 @@ def assign(
         report.check(dataset)
         radius, vocabulary = method.radius_for(dataset), method.count(dataset, runtime)
         words, search = vocabulary.words, method.search(dataset, vocabulary, radius, runtime)
+        if centers.length_range()[1] > words.length_range()[1]:
+            runtime.keep_room(search.ruler.workspace(centers), "comparing centers this long")
         labels = place(Side(words, vocabulary.kept), centers, search, nearest, runtime)
         note_search(search, radius, runtime)
         clustering = Clustering(labels, centers, numbers=entries.numbers)

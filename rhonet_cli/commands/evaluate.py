@@ -7,6 +7,7 @@ from rhonet_cli.commands.options import command, output_option, runtime_options,
 from rhonet_cli.commands.word_options import metric_option
 from rhonet_cli.files.assignments import Assignments, read_assignments
 from rhonet_cli.files.outputs import Outputs
+from rhonet_cli.files.reading.text import counted
 from rhonet_cli.files.tsv import lines_of, write_table
 from rhonet_cli.runtime import Runtime
 from rhonet_core import Strings, number_texts
@@ -48,8 +49,9 @@ def evaluate(path: str, metric: str | None, seed: int, output: str, runtime: Run
             classes = number_texts(assignments.classes)[1]
             errors, overall[b"ari"] = agreement(elements.counts, clusters - 1, classes)
         runtime.note(
-            f"{elements.metric.name}: {len(clusters):,} rows in {len(assignments.numbers):,} "
-            f"clusters; F0 and F1 are {'from a sample' if spread.sampled else 'exact'}"
+            f"{elements.metric.name}: {counted(len(clusters), 'row')} in "
+            f"{counted(len(assignments.numbers), 'cluster')}; "
+            f"F0 and F1 are {'from a sample' if spread.sampled else 'exact'}"
         )
         rows = np.arange(len(overall) + len(errors))
         numbers = lines_of([assignments.numbers], len(assignments.numbers))

@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 import click
@@ -82,12 +83,17 @@ def _letters(_context: Any, _option: Any, value: str) -> str:
     "Output",
     "--output-format",
     type=click.Choice(["table", "fasta"]),
-    default="table",
+    show_default="fasta for a name in .fa or .fasta, else table",
     help="A table of id, word and label, or FASTA.",
 )
 @runtime_options
 def generate(
-    design: Design, metric: str | None, seed: int, output: str, output_format: str, runtime: Runtime
+    design: Design,
+    metric: str | None,
+    seed: int,
+    output: str,
+    output_format: str | None,
+    runtime: Runtime,
 ) -> None:
     """Make words with planted clusters, as the RhoNet paper's DataGen does."""
     distance = METRICS[metric or "overlap"]
@@ -105,7 +111,9 @@ def generate(
         runtime.note(
             f"{len(words):,} words of {design.length} letters in {design.clusters:,} clusters"
         )
-        if output_format == "fasta":
+        if output_format == "fasta" or (
+            not output_format and re.search(r"\.fa(a|sta)?(\.\w+)?$", output)
+        ):
             write_fasta(table, lines_of([ids, b" label=", labels], len(ids)), words, runtime)
         else:
             write_table(table, {"id": ids, "word": words, "label": labels}, runtime)

@@ -64,6 +64,12 @@ class Report:
 
     def write(self, result: Result, labels: LabelCounts | None = None) -> None:
         note_clusters(result)
+        if self.wanted.output_format != "tsv":
+            labels_used = result.record_labels[result.record_labels > 0]
+            if (result.center_records[labels_used] < 0).any():
+                result.runtime.warn(
+                    "some centers are in no record, so a member represents their cluster"
+                )
         if self.dictionary:
             write_dictionary(self.dictionary, result, self.wanted.max_evalue, labels)
         result.forget_figures()

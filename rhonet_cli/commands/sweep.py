@@ -57,6 +57,8 @@ class Series(click.ParamType):  # type: ignore[type-arg]
                 continue
             try:
                 first, last, step = map(Decimal, (part + ":1" * (part.count(":") == 1)).split(":"))
+                if part.count(":") == 1 and (first % 1 or last % 1):
+                    raise ValueError  # a step of 1 would leave the first value alone
                 steps = (last - first) / step
                 if step < 0 or not 0 <= steps < MOST_VALUES:
                     raise ValueError
@@ -159,7 +161,7 @@ def sweep(
         words, counts = vocabulary.words, vocabulary.counts
         elements = Elements(words, counts, search.metric, search.ruler, np.array(labelings))
         measured = spreads(elements, seed, runtime)
-        runtime.note(f"{search.metric.name}: {len(labelings)} settings")
+        runtime.note(f"{search.metric.name}; settings: {len(labelings)}")
         total = counts.sum()
         if dataset.mode != "windows":  # records that were set aside are unclustered too
             total = len(dataset.ids) if dataset.counts is None else dataset.counts.sum()

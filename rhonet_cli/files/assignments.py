@@ -6,8 +6,9 @@ from typing import cast
 import numpy as np
 
 from rhonet_cli.errors import DataError
-from rhonet_cli.files.dictionary import as_sequences
+from rhonet_cli.files.dictionary import are_sequences, as_sequences
 from rhonet_cli.files.reading import read_results
+from rhonet_cli.files.reading.text import shown
 from rhonet_cli.files.row_words import as_words, parse_rows
 from rhonet_cli.runtime import Array, Runtime
 from rhonet_core import Strings
@@ -30,6 +31,19 @@ class Assignments:
     @property
     def usual_metric(self) -> str:
         return "hamming" if self.are_rows else "levenshtein"
+
+
+def _are_rows(words: Strings, name: str) -> bool:
+    """Rows have commas; a table of one column, at least mostly no sequences."""
+    if as_sequences(words) is not None:
+        return False
+    odd = ~are_sequences(words)
+    if ord(",") not in words.joined() and 2 * odd.sum() < len(words):
+        word = shown(words[int(odd.argmax())])
+        raise DataError(
+            f"{name}: the word {word} is not capital letters, as the others are. Mend it."
+        )
+    return True
 
 
 def _spelled(text: Strings, are_rows: bool, name: str) -> Strings:
@@ -62,14 +76,11 @@ def read_assignments(
     if most_clusters is not None and len(present := np.unique(clusters[wanted])) > most_clusters:
         wanted &= clusters < present[most_clusters]
     inside, text = np.flatnonzero(wanted), cast(Strings, columns["word"])
-    are_rows = as_sequences(text.take(inside)) is None if len(inside) else b"," in text[0]
+    are_rows = _are_rows(text.take(inside), name) if len(inside) else b"," in text[0]
     numbers, labels = np.unique(clusters[inside], return_inverse=True)
     outside = np.flatnonzero((clusters == 0) & (most_clusters is None))
     # Records that were set aside may hold breaks or be empty, and are not words.
-    strangers = text.take(outside)
-    breaks = np.flatnonzero(strangers.joined() - np.uint8(ord("A")) >= 26)
-    valid = (strangers.sizes() > 0) | are_rows
-    valid[np.cumsum(strangers.sizes()).searchsorted(breaks, "right")] = are_rows
+    valid = are_sequences(text.take(outside)) | are_rows
     words = _spelled(text.take(np.concatenate([inside, outside[valid]])), are_rows, name)
     others = [
         cast(Strings, columns[k]).take(inside) if k in columns else None

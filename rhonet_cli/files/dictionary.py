@@ -6,9 +6,10 @@ from typing import cast, get_args
 
 import numpy as np
 
-from rhonet_cli.dataset import MAX_WORD_LENGTH, Mode
+from rhonet_cli.dataset import MAX_WORD_LENGTH, Mode, median_length
 from rhonet_cli.errors import DataError
 from rhonet_cli.files.reading import categories, read_results
+from rhonet_cli.files.reading.text import shown
 from rhonet_cli.runtime import Array, Runtime
 from rhonet_core import Strings
 
@@ -42,6 +43,13 @@ class Dictionary:
     labels: Strings | None
 
 
+def are_sequences(words: Strings) -> Array:
+    valid: Array = words.sizes() > 0
+    breaks = np.flatnonzero(words.joined() - np.uint8(ord("A")) >= 26)
+    valid[np.cumsum(words.sizes()).searchsorted(breaks, "right")] = False
+    return valid
+
+
 def as_sequences(words: Strings) -> Strings | None:
     """Words that are all letters A to Z as the algorithms take them; otherwise None."""
     letters, (shortest, longest) = words.joined(), words.length_range()
@@ -73,15 +81,26 @@ def read_dictionary(path: str, runtime: Runtime, labels: bool = False) -> Dictio
     order = np.argsort(numbers, kind="stable")
     numbers, mode = numbers[order], modes[0].decode(errors="replace")
     if len(modes) > 1 or len(metrics) > 1 or not same_radius or not np.diff(numbers).all():
-        raise DataError(f"{name} mixes the entries of several runs. Give one dictionary.")
+        raise DataError(
+            f"{name} mixes the entries of several runs: their mode, metric or radius differs, "
+            "or a cluster comes twice. Give one dictionary."
+        )
+    if mode not in get_args(Mode) or numbers[0] < 1 or radii[0] < 0:
+        raise DataError(
+            f"{name}: rhonet writes no such entry as cluster {numbers[0]}, "
+            f"mode {mode!r}, radius {radii[0]:g}. Build it again."
+        )
     centers = cast(Strings, columns["center"]).take(order)
     spelled = centers if mode == "rows" else as_sequences(centers)
     shortest, longest = centers.length_range()
-    fits = mode != "windows" or shortest == longest <= MAX_WORD_LENGTH
-    if mode not in get_args(Mode) or spelled is None or not fits or numbers[0] < 1 or radii[0] < 0:
+    if spelled is None or (mode == "windows" and not shortest == longest <= MAX_WORD_LENGTH):
+        odd = ~are_sequences(centers)
+        if mode == "windows":
+            odd |= centers.sizes() != min(median_length(centers.sizes()), MAX_WORD_LENGTH)
+        entry = int(odd.argmax())
         raise DataError(
-            f"{name} is damaged: a cluster, center, mode or radius is not one that rhonet writes. "
-            "Build it again."
+            f"{name}: {shown(centers[entry])}, the center of cluster {numbers[entry]}, "
+            "is not a word like the others. Mend it, or build the dictionary again."
         )
     return Dictionary(
         name,

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from types import TracebackType
-from typing import IO
+from typing import IO, cast
 
 from rhonet_cli.errors import DataError, OptionError, OutputClosed
 
@@ -23,6 +23,8 @@ class Output:
         self.abandoned = False
         self._draft: str | None = None
         self._layers: list[IO[bytes]] = []
+
+    def start(self, name: str) -> None:
         with self._naming_errors():
             self._layers.append(self._open(name))
             if compression := COMPRESSIONS.get(os.path.splitext(name)[1].lower()):
@@ -32,8 +34,12 @@ class Output:
 
     def _open(self, name: str) -> IO[bytes]:
         if name in ("-", "/dev/stdout"):
+            if sys.stdout is None:
+                raise OSError("it is closed")
+            if isinstance(sys.stdout.buffer, io.RawIOBase):  # unbuffered: it may take only a part
+                return open(sys.stdout.fileno(), "wb", closefd=False)
             return sys.stdout.buffer
-        if name.endswith("/") or (os.path.exists(name) and not os.path.isfile(name)):
+        if name[-1:] in "/" or (os.path.exists(name) and not os.path.isfile(name)):
             return open(name, "wb")
         if name.startswith(("/dev/fd/", "/dev/stderr")):  # the shell has opened it for us
             return open(name, "ab")
@@ -61,7 +67,7 @@ class Output:
     def close(self) -> None:
         with self._naming_errors():
             for layer in self._layers:
-                if layer is sys.stdout.buffer:
+                if layer is getattr(sys.stdout, "buffer", None):
                     layer.flush()
                 else:
                     layer.close()
@@ -79,11 +85,9 @@ class Output:
                 os.unlink(self._draft)
             with suppress(DataError):
                 self.close()
-        elif (
-            isinstance(self._layers[-1], io.BufferedWriter)
-            and self._layers[-1] is not sys.stdout.buffer
-        ):
-            self._layers[-1].raw.close()  # not flushed, since a pipe's reader may have stalled
+        elif self._layers and self._layers[-1] is not getattr(sys.stdout, "buffer", None):
+            file = cast(io.BufferedWriter, self._layers[-1])
+            file.raw.close()  # not flushed, since a pipe's reader may have stalled
 
 
 def _identity(name: str, standard: IO[str]) -> object:
@@ -108,7 +112,8 @@ class Outputs:
             shown = "standard output" if name == "-" else name
             raise OptionError(f"{shown} is also {self._taken[identity]}. Choose another name.")
         self._taken[identity] = "another output"
-        self._opened.append(Output(name))
+        self._opened.append(Output(name))  # listed first, so that no signal can orphan its draft
+        self._opened[-1].start(name)
         return self._opened[-1]
 
     def open_if_named(self, name: str | None) -> Output | None:

@@ -51,9 +51,9 @@ def _write_words(output: Output, result: Result) -> None:
     )
 
 
-def word_distances(result: Result, ruler: core.Ruler) -> Array:
+def _word_distances(result: Result) -> Array:
     """Each word's distance to its center, and a last NaN for records that hold no word."""
-    words, clustering = result.vocabulary.words, result.clustering
+    words, clustering, ruler = result.vocabulary.words, result.clustering, result.search.ruler
     is_center = result.center_words[clustering.labels] == np.arange(len(words))
     distances, members = np.append(np.zeros(len(words)), np.nan), np.flatnonzero(~is_center)
     if words.length_range()[1] > 32:  # a batch costs what its longest word does
@@ -72,7 +72,7 @@ def word_distances(result: Result, ruler: core.Ruler) -> Array:
 def _write_records(output: Output, result: Result) -> None:
     dataset, runtime = result.dataset, result.runtime
     runtime.require_memory(64 * len(dataset.ids), "the assignments")
-    distances = word_distances(result, result.search.ruler)
+    distances = _word_distances(result)
     words, labels, center_records = result.record_words, result.record_labels, result.center_records
 
     def columns(start: int, stop: int) -> Columns:

@@ -24,6 +24,7 @@ def write_dictionary(
     kept = None
     if evalues is not None and max_evalue is not None:
         kept = np.flatnonzero(evalues <= max_evalue)
+        result.runtime.note(f"--max-evalue keeps {len(kept):,} of the {len(evalues):,} entries")
 
     def columns(start: int, stop: int) -> Columns:
         entries = np.arange(start, stop) if kept is None else kept[start:stop]

@@ -8,7 +8,6 @@ import rhonet_core as core
 from rhonet_cli.algorithms.metrics import METRICS
 from rhonet_cli.files.outputs import Output
 from rhonet_cli.files.tsv import Columns, lines_of, write_fasta, write_rows
-from rhonet_cli.reports.assignments import word_distances
 from rhonet_cli.reports.result import Result
 from rhonet_cli.runtime import Array
 from rhonet_core import Strings
@@ -45,12 +44,27 @@ def write_mmseqs(output: Output, result: Result) -> None:
     write_rows(output, len(ids), columns, result.runtime, header=False)
 
 
+def _distances_to_heads(result: Result, groups: Groups) -> Array:
+    """Each record's edits to its group's representative, over the longer length."""
+    records, metric = result.dataset.records, METRICS["normalized-levenshtein"]
+    ruler, distances = core.Ruler(metric.kernel, metric.scale), np.zeros(len(records))
+    if result.search.metric is metric and result.clustering.center_words is not None:
+        ruler = result.search.ruler  # its radius spares most of the work
+    heads = groups.records[groups.starts[groups.numbers]]
+    members = np.flatnonzero(result.record_words[groups.records] != result.record_words[heads])
+    members = members[np.argsort(records.sizes()[heads[members]], kind="stable")]
+
+    def measure(start: int, stop: int) -> None:
+        own, head = groups.records[members[start:stop]], heads[members[start:stop]]
+        distances[own] = ruler.paired(records, own, records, head)
+
+    result.runtime.over(measure, len(members), len(members) // 16 + 256)
+    return distances
+
+
 def write_clstr(output: Output, result: Result) -> None:
-    groups, dataset, metric = Groups.of(result), result.dataset, METRICS["normalized-levenshtein"]
-    ruler = result.search.ruler
-    if result.search.metric is not metric:
-        ruler = core.Ruler(metric.kernel, metric.scale)
-    distances = np.nan_to_num(word_distances(result, ruler))[result.record_words]
+    groups, dataset = Groups.of(result), result.dataset
+    distances = _distances_to_heads(result, groups)
     present, endings = np.unique(np.rint(10_000 * (1 - distances)).astype(int), return_inverse=True)
     texts = Strings.from_list([b"*", *(b"at %.2f%%" % (share / 100) for share in present.tolist())])
     lengths, line_break = dataset.records.lengths(), Strings.from_list([b"\n"])

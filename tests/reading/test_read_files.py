@@ -144,7 +144,7 @@ def test_options_arrive_as_one_argument():
     ).return_value == InputOptions(
         ("a", "-"), word_length=5, header=False, ignore_columns=("x", "2")
     )
-    assert parsed(numeric_input_options, "a --id-column 1").return_value.id_column == "1"
+    assert parsed(numeric_input_options(), "a --id-column 1").return_value.id_column == "1"
 
 
 @pytest.mark.parametrize("line", ["", "a -k 0", "a -k 65", "a --encoding no", "a --encoding hex"])

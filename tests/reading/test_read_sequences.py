@@ -110,7 +110,7 @@ def test_records_with_breaks_are_set_aside_with_their_text(read):
 
 def test_windows_keep_breaks_and_lose_invalid_records(read, job):
     dataset = read(">a\nAX~K*\n>b\nMKVL1W\n>c\nCK\n", word_length=2, skip_invalid=True)
-    assert list(dataset.records) == [b"AX~K*", b"", b"CK"]
+    assert list(dataset.records) == [b"AX~K", b"", b"CK"]
     assert list(dataset.set_aside) == [False, True, False]
     assert job.warnings == ["set aside 1 record as invalid (first: id 'b')"]
 

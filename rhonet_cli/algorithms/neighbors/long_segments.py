@@ -116,4 +116,5 @@ class LongSegmentIndex:
         runs = even_runs(bounds, max(LETTERS_AT_ONCE, bounds[-1] // 512))
         tasks = [slice(*run) for run in reversed(runs)]
         report: Sink = (lambda pairs: sink(pairs[:, ::-1].copy())) if self.swapped else sink
-        return sum(runtime.distribute(_probe, job, tasks, report, "probing segments"))
+        with runtime.tasks_of(8 * len(cut), "the segment index"):
+            return sum(runtime.distribute(_probe, job, tasks, report, "probing segments"))

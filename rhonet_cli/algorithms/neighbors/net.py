@@ -161,7 +161,7 @@ class NetIndex:
     def run(self, sink: Sink, runtime: Runtime) -> int:
         sides = [self.firsts] if self.seconds is None else [self.firsts, self.seconds]
         rows, slack = self._rows(sides, runtime)
-        ordered = [SortedRows.sort(side, rows.pop(0)) for side in sides]
+        ordered = runtime.call(lambda: [SortedRows.sort(side, rows.pop(0)) for side in sides])
         job = Intersection(self.search, ordered[0], ordered[-1], slack)
         starts, tasks = range(0, len(self.firsts), core.TILE_WORDS), []
         # Few tiles still make many tasks, and very many do not fill memory with them.

@@ -14,11 +14,15 @@ HOUR = 3600e9
 PAIR_COST = 30  # to weigh, list and drop one pair of neighbors
 
 
-def _segment_indexes(search: Search, firsts: Side, seconds: Side | None) -> list[Index]:
+def _segment_indexes(
+    search: Search, firsts: Side, seconds: Side | None, runtime: Runtime
+) -> list[Index]:
     if search.metric.edits is None or not search.metric.ordered:
         return []
     short = 2 * SPAN if search.ruler.most_edits(2 * SPAN, 2 * SPAN) <= 4 else SPAN
     indexes: list[Index] = [SegmentIndex(search, firsts, seconds, short)]
+    if max(side.words.length_range()[1] for side in (firsts, seconds or firsts)) > short:
+        runtime.require_memory(80 * (len(firsts) + 2 * len(seconds or ())), "the segment index")
     if firsts.words.length_range()[1] > short:
         indexes.append(LongSegmentIndex(search, firsts, seconds, short))
     if seconds is not None and seconds.words.length_range()[1] > short:
@@ -32,7 +36,7 @@ def _choose(net: NetIndex) -> tuple[str, list[Index]]:
     trifling = pair_count(firsts, seconds) * search.measuring_cost(longest) < TRIFLE
     if search.index == "net" or (search.index == "auto" and trifling):
         return "net", [net]
-    segments = _segment_indexes(search, firsts, seconds)
+    segments = net.runtime.call(lambda: _segment_indexes(search, firsts, seconds, net.runtime))
     cost = sum(index.cost for index in segments) if segments else math.inf
     if cost < math.inf and (search.index == "segments" or cost < net.least_cost or cost < net.cost):
         return "segments", segments

@@ -24,6 +24,7 @@ SAMPLE = 2000
 PART_WORDS = 8192  # a part of about this size is joined inside the cache
 MOST_PART_BITS = 12
 WORKSPACE = 48 << 20  # bytes of entries for a task; each task reads all the words once more
+PAIRS_PER_HASH = 200  # a share of a part hashes all the words again, so it must have pairs to match
 RUN_WORDS = 1 << 19
 MOST_SLICES = 6  # of a key, unless memory is short
 
@@ -159,7 +160,11 @@ def _slices(number: int, sizes: Array, most_entries: int, stripes: int) -> list[
     return [
         Slice(number, start, sizes[:, start:stop].copy(), stripe, shares)
         for start, stop in pairwise(cuts)
-        for shares in [stripes if start in swollen else 1]
+        for shares in [
+            min(stripes, int(entries[start]) ** 2 // (PAIRS_PER_HASH * total) + 1)
+            if start in swollen
+            else 1
+        ]
         for stripe in range(shares)
     ]
 
@@ -233,5 +238,5 @@ class SegmentIndex:
         tasks.sort(key=lambda task: -task.sizes.sum())  # the small ones last, to end together
         job.workspace_size = max(int(task.sizes.sum()) for task in tasks) * core.ENTRY_BYTES
         each = job.workspace_size + 20 * max(int(size.max()) for size in sizes) + (4 << 20)
-        runtime.require_memory(min(runtime.threads, len(tasks)) * each, "joining the segments")
-        return sum(runtime.distribute(_join_slice, job, tasks, sink, "joining segments"))
+        with runtime.tasks_of(each, "joining the segments"):
+            return sum(runtime.distribute(_join_slice, job, tasks, sink, "joining segments"))

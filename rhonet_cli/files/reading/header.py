@@ -1,5 +1,6 @@
 """Where a list's or table's data starts: past comments, titles and the header."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,8 @@ from rhonet_core import SPACED_SIGN, Cells, number_texts
 
 MOST_TITLES = 12
 JUDGED_ROWS = 2000
+NUMERAL = re.compile(rb"[-+]?[\d.,]*\d(e[-+]?\d+)?", re.IGNORECASE)
+MOSTLY_CAPITALS = re.compile(rb"(?=.*[A-Z]{3})[A-Za-z*]+")  # a peptide with modified residues
 
 
 @dataclass
@@ -61,10 +64,31 @@ class StartFinder:
             start = self._list_start() if is_list else self._table_start()
         titles = self.rows[self.rows < (start.row if start.header is None else start.header)]
         for row in titles[self.cells.signs[titles] == 0]:
+            if self._is_like_data(row, start):
+                raise self.text.error(
+                    self.cells.lines[row],
+                    f"{self._shown(row)} looks like data, but "
+                    + ("lacks cells" if start.header is None else "stands above the header")
+                    + ". Mend or move it, or start it with '# ' if it is a title.",
+                )
             # With no header under it, a title may be a damaged row.
             tell = self.text.warn if start.header is None else self.text.note
             tell(f"{self._place(row)}: skipped the title {self._shown(row)}")
         return start
+
+    def _kinds(self, row: int) -> list[tuple[bool, bool, bool]]:
+        texts = row_texts(self.cells, row, self.cells.widths[row])
+        return [(bool(text), b" " in text, bool(NUMERAL.fullmatch(text))) for text in texts]
+
+    def _is_like_data(self, row: int, start: Start) -> bool:
+        """Whether a row that would be skipped as a title is shaped as those below it are."""
+        if self.layout.used == 1 or (start.header is None and self.cells.filled[row] == 1):
+            text = row_texts(self.cells, row, 1)[0]
+            return bool(MOSTLY_CAPITALS.fullmatch(text) or NUMERAL.fullmatch(text))
+        if 2 * self.cells.filled[row] <= self.layout.used:
+            return False
+        below = self.rows[self.rows >= start.row][:MOST_TITLES].tolist()
+        return not below or self._kinds(row) in map(self._kinds, below)
 
     def _place(self, row: int) -> str:
         return f"{self.text.name}, line {self.cells.lines[row]}"
@@ -173,6 +197,8 @@ class StartFinder:
         is_one_of_several = widths[row] > 1 and widths[row] in widths[narrow[:-1]]
         if is_one_of_several or not self._could_lack_corner(row):
             return False
+        if self.sequence_column == 0 and SEQUENCE.fullmatch(row_texts(self.cells, row, 1)[0]):
+            return False  # a sequence in the column of sequences
         verdict = self._judge(row, shift=1)
         if verdict is not None or self._looks_like_title(row):
             return bool(verdict)

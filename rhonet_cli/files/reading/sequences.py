@@ -15,7 +15,7 @@ from rhonet_cli.files.reading.fasta import fasta_batches
 from rhonet_cli.files.reading.growing import GrowingStrings
 from rhonet_cli.files.reading.records import SKIP_REMEDY, Records, Roles
 from rhonet_cli.files.reading.spelling import SEQUENCE_SPELLING, invalid_character
-from rhonet_cli.files.reading.table import Table
+from rhonet_cli.files.reading.table import Rows, Table
 from rhonet_cli.files.reading.text import Text, shown
 from rhonet_cli.runtime import Array
 from rhonet_core import (
@@ -30,6 +30,15 @@ PEPTIDE_LENGTH = 20  # FASTA with a lower median length holds peptides
 SHORTEST_BESIDE_NA = 5  # among sequences of this median length, NA is no dipeptide
 NUCLEOTIDE_SAMPLE = 1 << 16
 FEWEST_NUCLEOTIDES = 200
+
+
+def _says_missing(rows: Rows, column: int) -> Array:
+    """As R, pandas and Cell Ranger write it."""
+    flags: Array = np.any(
+        [rows.cells.holds(rows.rows, column, word) for word in (b"NA", b"None", b"nan", b"NaN")],
+        axis=0,
+    )
+    return flags
 
 
 class SequenceReader:
@@ -58,7 +67,8 @@ class SequenceReader:
             self.records.add(ids, self._add(sequences))
 
     def read_column(self, table: Table, roles: Roles, column: int) -> None:
-        na_is_missing = median_length(table.sample.texts(column).sizes()) >= SHORTEST_BESIDE_NA
+        sizes = table.sample.texts(column).sizes()[~_says_missing(table.sample, column)]
+        na_is_missing = not sizes.any() or median_length(sizes) >= SHORTEST_BESIDE_NA
         for rows in table.blocks():
             cells = rows.texts(column)
             sequences, invalid = respell_sequences(cells, SEQUENCE_SPELLING)
@@ -68,7 +78,7 @@ class SequenceReader:
                 could_be_heading = rows is table.sample and row == 0 and not table.names
                 remedy = "If it is a heading, give --header." if could_be_heading else SKIP_REMEDY
                 raise rows.error(row, column, f"is not a sequence: it holds {character}. {remedy}")
-            if na_is_missing and (missing := rows.cells.holds(rows.rows, column, b"NA")).any():
+            if na_is_missing and (missing := _says_missing(rows, column)).any():
                 trim_sequences(sequences, missing, drop_stops=False)
             self.records.add_rows(rows, roles, self._add(sequences))
 
@@ -117,6 +127,7 @@ class SequenceReader:
         return self._dataset("records", self.records.invalid)
 
     def as_windows(self, word_length: int, needs_words: bool) -> Dataset:
+        trim_sequences(self.sequences, np.zeros(len(self.sequences), bool), drop_stops=True)
         dataset, records = self.as_typed(), self.records
         dataset.mode, dataset.word_length = "windows", word_length
         lengths = self.sequences.sizes()

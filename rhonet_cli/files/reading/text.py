@@ -29,7 +29,10 @@ NOT_TEXT = {
     ("\udcd0\udccf\x11",): "an Excel or Word file. Save it as CSV or text",
     ("%PDF-", "{\\rtf"): "a PDF or RTF document. Save it as plain text",
     ("\udcff\udcfe\0\0", "\0\0\udcfe\udcff"): "UTF-32 text. Give --encoding utf-32",
-    ("\udcff\udcfe", "\udcfe\udcff"): "UTF-16 text. Give --encoding utf-16, or save it as UTF-8",
+    (
+        "\udcff\udcfe",
+        "\udcfe\udcff",
+    ): "UTF-16 text. Save it as UTF-8, or for an INPUT give --encoding utf-16",
 }
 
 
