@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 THREADS = 2
@@ -30,6 +31,9 @@ def process(*command: object, repeats: int = 1) -> Run:
     """The fastest of `repeats` runs of a whole process."""
     runs = []
     for _ in range(repeats):
+        for option, value in pairwise(command):  # deleting the last run's output is not the job
+            if option == "-o" and Path(str(value)).is_file():
+                Path(str(value)).unlink()
         with tempfile.TemporaryDirectory() as folder:
             # GNU time stands between, because a forked child inherits its parent's peak memory.
             timed = ["time", "-f", "%M", "-o", f"{folder}/peak", *map(str, command)]

@@ -11,7 +11,14 @@ from rhonet_cli.algorithms.kmedians.profiles import Profiles, standardize
 from rhonet_cli.files.reading import InputOptions, read_profiles
 from rhonet_cli.runtime import Runtime
 
-SHAPES = [(50_000, 100, 100), (200_000, 20, 20), (10_000, 1000, 50)]  # rows, columns, clusters
+# Rows, columns, clusters.
+SHAPES = [
+    (50_000, 100, 100),
+    (200_000, 20, 20),
+    (10_000, 1000, 50),
+    (100_000, 30, 100),
+    (20_000, 300, 150),
+]
 MOST_ITERATIONS = 30
 
 

@@ -3,20 +3,31 @@
 import csv
 import re
 from dataclasses import replace
+from timeit import repeat
 
 from benchmarks import data, peers
-from benchmarks.harness import WORK, Run, agree, peer, report, rhonet
+from benchmarks.harness import THREADS, WORK, Run, agree, peer, report, rhonet
+from rhonet_cli.algorithms.kmodes import ModeSteps
+from rhonet_cli.algorithms.metrics import METRICS
+from rhonet_cli.algorithms.neighbors import Side
+from rhonet_cli.algorithms.vocabulary import count_words
+from rhonet_cli.files.reading import InputOptions, read_dataset
+from rhonet_cli.runtime import Runtime
 
 OUT = WORK / "out.tsv"
 
 
-def iteration_time(*arguments: object) -> Run:
-    """What ten more iterations cost, so that reading, the start and writing do not count."""
-    short, long = (
-        rhonet("kmodes", *arguments, "--max-iterations", n, "-o", "/dev/null") for n in (1, 11)
-    )
-    steps = int(re.findall(r"after (\d+) iteration", long.output)[0])
-    return Run((long.seconds - short.seconds) / (steps - 1))
+def one_iteration(path: str) -> tuple[float, int]:
+    """An assignment and an update for 256 centers. The answer is the number of words."""
+    with Runtime(THREADS, quiet=True) as runtime:
+        vocabulary = count_words(read_dataset(InputOptions((path,)), runtime), runtime)
+        words = vocabulary.words
+        steps = ModeSteps(
+            words, vocabulary.counts, METRICS["hamming"].ruler(words, None, runtime), runtime
+        )
+        centers = Side(words).sample(256).strings().matrix().astype("u4")
+        times = repeat(lambda: steps.update(centers, steps.assign(centers)[0]), number=1, repeat=5)
+    return min(times), len(words)
 
 
 def main() -> None:
@@ -28,9 +39,8 @@ def main() -> None:
     cost = int(re.findall(r"cost (\d+)", ours.output)[0])
     note = f"cost {cost / int(theirs.output):.4f} of the peer's"
     report("`kmodes -K 50`, 100,000 9-mers", ours, "kmodes", theirs, faster=60, note=note)
-    whole, tenth = (
-        iteration_time(path, "-K", 256) for path in (data.uniprot(), data.word_list(9, 606_377))
-    )
+    paths = (data.uniprot(), data.word_list(9, 606_377))
+    whole, tenth = (Run(peer(one_iteration, path).seconds) for path in paths)
     report("`kmodes -K 256`, an iteration", whole, "a tenth of the words", tenth, at_most=12)
     large, small = (
         rhonet("cluster", data.word_list(9, count), "-n", 3, "--density", 0.1, "-K", 10, "-o", OUT)

@@ -17,7 +17,7 @@ def main() -> None:
     default, symscan = rhonet("dictionary", sample, "-o", OUT), peers.symscan_on_sample(2)
     agree("pairs", count_pairs(default), symscan.output)
     report("`dictionary`", default, "symscan", symscan, faster=10)
-    ours = rhonet("dictionary", sample, "-r", 1, "-o", OUT)
+    ours = rhonet("dictionary", sample, "-r", 1, "-o", OUT, repeats=5)
     agree("pairs", count_pairs(ours), peers.symscan_on_sample(1).output)
     report("`dictionary -r 1`", ours, "symscan", peers.symscan_on_sample(1), faster=3)
     report("`cluster`", rhonet("cluster", sample, "-o", OUT), "symscan", symscan, faster=8)
@@ -29,14 +29,3 @@ def main() -> None:
     report("`dictionary -r 0`", ours, "Counter", theirs, faster=10)
     alone = rhonet("dictionary", sample, "-o", OUT, threads=1)
     report("`dictionary`, two threads", default, "one thread", alone, faster=1.7)
-    for length, radius in ((9, 2), (30, 6)):
-        words = data.word_list(length, 200_000)
-        options = (words, "-r", radius, "--index", "net")
-        ours, theirs = (
-            rhonet("dictionary", *options, "-o", OUT),
-            peer(peers.rapidfuzz_all_pairs, words, radius),
-        )
-        agree("pairs", count_pairs(ours), theirs.output)
-        pruned = re.findall(r"[\d.]+% of pairs pruned", ours.output)[0]
-        work = f"`--index net`, 200,000 {length}-mers, radius {radius}"
-        report(work, ours, "rapidfuzz", theirs, faster=30, note=pruned)

@@ -6,8 +6,9 @@ from itertools import chain
 import numpy as np
 
 from rhonet_cli.runtime import Array, Runtime
-from rhonet_core import Strings, group_by_label
+from rhonet_core import PADDING, Strings, group_by_label
 
+CHUNK = 1 << 17
 COMMON = 64  # few words occur more often
 
 
@@ -24,6 +25,20 @@ class Clustering:
         return np.where(labels > 0, self.numbers.take(labels.astype(np.intp) - 1), 0)
 
 
+def take_words(words: Strings, numbers: Array, runtime: Runtime) -> Strings:
+    """words.take(numbers), on the threads."""
+    if words.offsets is not None or len(numbers) < CHUNK:
+        return words.take(numbers)
+    size = len(words[0])
+    letters = np.empty(len(numbers) * size + PADDING, np.uint8)
+
+    def copy(start: int, stop: int) -> None:
+        letters[start * size : stop * size] = words.take(numbers[start:stop]).joined()
+
+    runtime.over(copy, len(numbers), CHUNK)
+    return Strings(letters, None, len(numbers), size, bits=words.bits)
+
+
 def by_falling_count(words: Array, counts: Array, runtime: Runtime) -> Array:
     """`words`, the commonest first, and otherwise as they came."""
 
@@ -34,7 +49,7 @@ def by_falling_count(words: Array, counts: Array, runtime: Runtime) -> Array:
 
     if not len(words):
         return words
-    pieces = list(zip(*runtime.over(sort, len(words), 1 << 17), strict=True))
+    pieces = list(zip(*runtime.over(sort, len(words), CHUNK), strict=True))
     common = np.concatenate(pieces[0])
     common = common[np.argsort(-counts[common], kind="stable")]
     return np.concatenate([common, *chain.from_iterable(pieces[1:])])

@@ -15,7 +15,7 @@ from rhonet_cli.runtime import Array, Runtime, even_runs
 class Figures:
     counts: Array
     words: Array
-    top_words: Array  # by number; -1 for an empty cluster
+    top_words: Array  # by number; any for an empty cluster
     sites: Array
     sequences: Array
 
@@ -54,5 +54,4 @@ def cluster_figures(
     sites, sequences = _sites(dataset, vocabulary, clustering, runtime)
     table = _tally(clustering.labels, vocabulary.counts, len(clustering.centers), runtime)
     counts, words, top_words, _ = table.T
-    top_words[words == 0] = -1
     return Figures(counts, words, top_words, sites, sequences)

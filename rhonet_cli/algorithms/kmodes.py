@@ -40,7 +40,7 @@ def column_modes(
 
 
 @dataclass
-class _Steps:
+class ModeSteps:
     words: Strings
     counts: Array
     ruler: Ruler
@@ -57,7 +57,7 @@ class _Steps:
         return modes
 
 
-def _cao(steps: _Steps, size: int) -> list[int]:
+def _cao(steps: ModeSteps, size: int) -> list[int]:
     """After Cao et al.: the densest word, then each time the most dense-times-distant one."""
     words, densities = steps.words, np.zeros(len(steps.words))
     for column in words.matrix().T:
@@ -98,7 +98,7 @@ def k_modes(
     if size > len(words):
         raise DataError(f"-K {size} is more than the {len(words):,} distinct words. Lower -K.")
     runtime.require_memory(64 * len(words), "kmodes on these words")
-    steps = _Steps(words, vocabulary.counts[kept], ruler, runtime)
+    steps = ModeSteps(words, vocabulary.counts[kept], ruler, runtime)
     if start == "cao":
         centers = words.take(_cao(steps, size))
     elif start == "random":

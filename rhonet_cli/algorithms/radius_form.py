@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import rhonet_core as core
-from rhonet_cli.algorithms.clustering import Clustering, by_falling_count
+from rhonet_cli.algorithms.clustering import Clustering, by_falling_count, take_words
 from rhonet_cli.algorithms.neighborhood import Neighborhood
 from rhonet_cli.algorithms.neighbors import Search, Side
 from rhonet_cli.algorithms.vocabulary import CHUNK, Vocabulary
@@ -125,18 +125,33 @@ def _peel(neighborhood: Neighborhood, rule: Rule, runtime: Runtime) -> tuple[Arr
             neighborhood.refresh()
 
 
+def _commonest(vocabulary: Vocabulary, rule: Rule, runtime: Runtime) -> Array:
+    """The centers, where every ball is one word."""
+    counts, kept = vocabulary.counts, vocabulary.kept
+
+    def choose(start: int, stop: int) -> Array:
+        if kept is not None:
+            own: Array = kept[start:stop][counts[kept[start:stop]] >= rule.min_count]
+            return own
+        return (start + np.flatnonzero(counts[start:stop] >= rule.min_count)).astype(np.uint32)
+
+    runtime.require_memory(8 * len(counts), "clustering these words")
+    parts = runtime.over(choose, len(counts if kept is None else kept), CHUNK // 2)
+    enough = np.concatenate([np.zeros(0, np.uint32), *parts])
+    runtime.require_memory(4 * len(counts) + 32 * len(enough), "clustering these words")
+    return by_falling_count(enough, counts, runtime)[: rule.clusters]
+
+
 def peel_balls(vocabulary: Vocabulary, search: Search, rule: Rule, runtime: Runtime) -> Clustering:
     neighborhood, counts = Neighborhood(vocabulary, search, runtime), vocabulary.counts
     labels = np.zeros(len(counts), np.uint32)
     if neighborhood.has_no_pairs:  # every ball is one word
-        kept = vocabulary.kept
-        runtime.require_memory(5 * len(counts), "clustering these words")
-        enough = np.flatnonzero((counts if kept is None else counts[kept]) >= rule.min_count)
-        runtime.require_memory(40 * len(enough), "clustering these words")
-        centers = by_falling_count(enough if kept is None else kept[enough], counts, runtime)[
-            : rule.clusters
-        ]
-        labels[centers] = np.arange(1, len(centers) + 1, dtype=np.uint32)
+        centers = _commonest(vocabulary, rule, runtime)
+
+        def number(start: int, stop: int) -> None:
+            labels[centers[start:stop]] = np.arange(start + 1, stop + 1, dtype=np.uint32)
+
+        runtime.over(number, len(centers), CHUNK // 4)
     else:
         weights, centers = _peel(neighborhood, rule, runtime)
         del neighborhood
@@ -145,4 +160,4 @@ def peel_balls(vocabulary: Vocabulary, search: Search, rule: Rule, runtime: Runt
             labels[start:stop] = np.maximum(-weights[start:stop], 0)
 
         runtime.over(label, len(labels), CHUNK // 4)
-    return Clustering(labels, vocabulary.words.take(centers), centers.astype(np.int64))
+    return Clustering(labels, take_words(vocabulary.words, centers, runtime), centers)

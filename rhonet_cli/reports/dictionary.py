@@ -29,7 +29,10 @@ def write_dictionary(
     def columns(start: int, stop: int) -> Columns:
         entries = np.arange(start, stop) if kept is None else kept[start:stop]
         rows = slice(start, stop) if kept is None else entries
-        centers, counts = clustering.centers.take(entries), figures.counts[rows]
+        centers = (
+            clustering.centers.part(start, stop) if kept is None else clustering.centers.take(rows)
+        )
+        counts = figures.counts[rows]
         values: list[Column] = [
             entries + 1,
             spell(centers),
@@ -38,7 +41,11 @@ def write_dictionary(
             figures.words[rows],
             figures.sites[rows],
             figures.sequences[rows],
-            spell(result.vocabulary.words.take(figures.top_words[rows])),
+            spell(
+                result.vocabulary.words.take(
+                    np.where(figures.words[rows], figures.top_words[rows], -1)
+                )
+            ),
             core.entropies(centers),
             b"" if evalues is None else evalues[rows],
             result.dataset.mode.encode(),
