@@ -75,14 +75,19 @@ class Neighborhood:
             is_kept[kept] = True
             np.multiply(balls.marks, is_kept, out=balls.marks)
             np.multiply(balls.weights, is_kept, out=balls.weights)
-        if self._store is None:
+        if self._store is None or self._is_crowded(self._store):
             self._weigh(balls, None)
         else:
             self._store.replay(balls.add_pairs, "weighing balls")
         return balls
 
+    def _is_crowded(self, store: PairStore) -> bool:
+        """Whether the words are so few, beside their pairs, that threads should tally apart."""
+        size = len(self.vocabulary.words)
+        return size < min(CHUNK, store.count // 8) and self.runtime.spare_memory() > 128 * size
+
     def _weigh(self, balls: core.Balls, removed: Side | None) -> None:
-        """By a search: weigh the remaining balls anew, or take `removed` out of them."""
+        """Weigh the remaining balls anew, or take `removed` out of them."""
         size, ids = len(balls.counts), self._remaining.numbers()
         self.runtime.require_memory(48 * size, "weighing the balls")
         count = min(self.runtime.threads, max(self.runtime.spare_memory() // (48 * size), 1))
@@ -97,7 +102,10 @@ class Neighborhood:
             core.tally_pairs(pairs, balls.counts, own := free.get(), both_ways=removed is None)
             free.put(own)
 
-        find_pairs(self.search, self._remaining, removed, add, self.runtime)
+        if removed is None:
+            self.each_pair(add, "weighing balls")
+        else:
+            find_pairs(self.search, self._remaining, removed, add, self.runtime)
         weights, degrees = sum((part[ids] for part in sums), np.zeros((len(ids), 2), int)).T
         if removed is None:
             balls.weights[ids], balls.degrees[ids] = balls.counts[ids] + weights, degrees
