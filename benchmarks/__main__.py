@@ -5,7 +5,7 @@ from importlib import import_module
 
 from benchmarks import data
 
-USUAL = ["words", "net", "distances", "paper", "kmedians", "records", "startup"]
+USUAL = ["words", "net", "distances", "paper", "kmedians", "proteins", "records", "startup"]
 SLOW = ["settings", "scale", "wide", "kmedians_strategies"]
 
 if unknown := set(sys.argv[1:]) - {*USUAL, *SLOW}:
