@@ -25,6 +25,7 @@ class Run:
     seconds: float
     peak: int = 0  # resident bytes
     output: str = ""
+    whole_seconds: float = 0  # of a peer's process, where `seconds` is only a part
 
 
 def process(*command: object, repeats: int = 1) -> Run:
@@ -62,7 +63,7 @@ def peer(function: Callable[..., tuple[float, object]], *arguments: object) -> R
     code = f"import sys; from {module.name} import {function.__name__}; {call}"
     run = process(sys.executable, "-c", code, *arguments)
     seconds, answer = run.output.splitlines()[:2]
-    return replace(run, seconds=float(seconds), output=answer)
+    return replace(run, seconds=float(seconds), output=answer, whole_seconds=run.seconds)
 
 
 def agree(what: str, ours: object, theirs: object) -> None:

@@ -49,14 +49,17 @@ def symscan_across(path: str, dictionary: str) -> tuple[float, int]:
     return perf_counter() - start, len(set(pairs[0].tolist()))
 
 
-def counter(path: str) -> tuple[float, int]:
-    """Reads and counts, and writes nothing. The answer is the number of repeated words."""
+def counter(path: str, output: str) -> tuple[float, int]:
+    """Writes the repeated words, the commonest first. The seconds are those of counting alone."""
     start = perf_counter()
     counts: Counter[str] = Counter()
     for _, text in data.records(path):
         counts.update(text[i : i + 9] for i in range(len(text) - 8))
     seconds = perf_counter() - start
-    return seconds, sum(count > 1 and "X" not in word for word, count in counts.items())
+    repeated = sorted((-n, word) for word, n in counts.items() if n > 1 and "X" not in word)
+    with open(output, "w") as file:
+        file.writelines(f"{word}\t{-n}\n" for n, word in repeated)
+    return seconds, len(repeated)
 
 
 def rapidfuzz_all_pairs(path: str, radius: str) -> tuple[float, int]:

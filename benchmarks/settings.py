@@ -7,12 +7,12 @@ from benchmarks.harness import Run, agree, describe, peer, rhonet
 from benchmarks.words import count_pairs
 
 LENGTHS, RADII = (5, 7, 12, 13, 20, 30), (1, 2, 3)
-SHARE = 0.05  # of the UniProt sample, so that symscan fits in memory for most of the settings
+SHARE = 0.05  # of the UniProt sample above radius 1, so that symscan mostly fits in memory
 MOST_VARIANTS = 300  # symscan holds every deletion variant of every word
 
 
 def cell(length: int, radius: int, metric: str) -> str:
-    proteins = data.some_proteins(data.uniprot(), SHARE)
+    proteins = data.uniprot() if radius == 1 else data.some_proteins(data.uniprot(), SHARE)
     options = (proteins, "-k", length, "-r", radius, "-m", metric)
     ours = rhonet("dictionary", *options, "-o", "/dev/null", repeats=1)
     text = describe(Run(ours.seconds))

@@ -23,9 +23,12 @@ def main() -> None:
     report("`cluster`", rhonet("cluster", sample, "-o", OUT), "symscan", symscan, faster=8)
     ours, theirs = (
         rhonet("dictionary", sample, "-r", 0, "-o", OUT, repeats=5),
-        peer(peers.counter, sample),
+        peer(peers.counter, sample, WORK / "counted.tsv"),
     )
     agree("repeated words", len(OUT.read_bytes().splitlines()) - 1, int(theirs.output))
-    report("`dictionary -r 0`", ours, "Counter", theirs, faster=10)
+    note = f"{theirs.seconds / ours.seconds:.1f}× against its counting alone"
+    report(
+        "`dictionary -r 0`", ours, "Counter", Run(theirs.whole_seconds, theirs.peak), 10, note=note
+    )
     alone = rhonet("dictionary", sample, "-o", OUT, threads=1)
     report("`dictionary`, two threads", default, "one thread", alone, faster=1.7)

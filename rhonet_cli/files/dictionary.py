@@ -8,7 +8,7 @@ import numpy as np
 
 from rhonet_cli.dataset import MAX_WORD_LENGTH, Mode, median_length
 from rhonet_cli.errors import DataError
-from rhonet_cli.files.reading import categories, read_results
+from rhonet_cli.files.reading import read_results
 from rhonet_cli.files.reading.text import shown
 from rhonet_cli.runtime import Array, Runtime
 from rhonet_core import Strings
@@ -60,6 +60,13 @@ def as_sequences(words: Strings) -> Strings | None:
     return Strings(words.data, words.offsets, bits=5)
 
 
+def _is_constant(column: Strings) -> bool:
+    shortest, longest = column.length_range()
+    return shortest == longest and np.array_equal(
+        column.joined()[longest:], column.part(0, len(column) - 1).joined()
+    )
+
+
 def lost_header(start: bytes) -> bytes:
     """A filter such as awk '$10 < 0.01' drops the header along with the entries."""
     entry = re.match(rb"\d+(\t[^\t\n]*){9}\t(windows|records|rows)\t[^\n]*", start)
@@ -76,11 +83,13 @@ def read_dictionary(path: str, runtime: Runtime, labels: bool = False) -> Dictio
     numbers, radii = cast(Array, columns["cluster"]), cast(Array, columns["radius"])
     if not len(numbers):
         raise DataError(f"{name} has no entries. Build it with a lower --min-count, or keep more.")
-    modes, metrics = (categories(cast(Strings, columns[key]))[0] for key in ("mode", "metric"))
+    modes, metrics = (cast(Strings, columns[key]) for key in ("mode", "metric"))
     same_radius = np.isnan(radii).all() or (radii == radii[0]).all()
     order = np.argsort(numbers, kind="stable")
     numbers, mode = numbers[order], modes[0].decode(errors="replace")
-    if len(modes) > 1 or len(metrics) > 1 or not same_radius or not np.diff(numbers).all():
+    if not (
+        _is_constant(modes) and _is_constant(metrics) and same_radius and np.diff(numbers).all()
+    ):
         raise DataError(
             f"{name} mixes the entries of several runs: their mode, metric or radius differs, "
             "or a cluster comes twice. Give one dictionary."
