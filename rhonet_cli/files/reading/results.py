@@ -67,16 +67,9 @@ def read_results(
             for name in columns
             if name not in texts
         }
-
-        def extract(rows: Rows) -> tuple[list[Strings], list[Array]]:
-            return (
-                [rows.texts(columns[name]) for name in texts],
-                [_numbers(rows, columns[name], types[name] is int) for name in numbers],
-            )
-
-        for cells, values in runtime.stream(extract, table.blocks(), ahead=2):
-            for strings, more in zip(texts.values(), cells, strict=True):
-                strings.extend(more)
-            for array, further in zip(numbers.values(), values, strict=True):
-                array.extend(further)
+        for rows in table.blocks():
+            for name, strings in texts.items():
+                strings.extend(rows.texts(columns[name]))
+            for name, array in numbers.items():
+                array.extend(_numbers(rows, columns[name], types[name] is int))
     return {name: (texts[name] if name in texts else numbers[name]).finish() for name in columns}
