@@ -30,7 +30,9 @@ def write_dictionary(
         entries = np.arange(start, stop) if kept is None else kept[start:stop]
         rows = slice(start, stop) if kept is None else entries
         centers = (
-            clustering.centers.part(start, stop) if kept is None else clustering.centers.take(rows)
+            clustering.centers.part(start, stop)
+            if kept is None
+            else clustering.centers.take(entries)
         )
         counts = figures.counts[rows]
         values: list[Column] = [
