@@ -141,7 +141,9 @@ class Neighborhood:
         wanted = max(LIST_BYTES, LIST_BYTES_PER_WORD * len(self.vocabulary.words)) + self._freed
         if self._store is None:
             wanted = min(wanted, SEARCHED_LIST_BYTES_PER_WORD * len(self._remaining))
-        elif self._is_crowded(self._store):  # a few balls remove most words, whose lists are spared
+        elif 8 * self._store.count < LIST_BYTES // 4 and self._is_crowded(self._store):
+            # A few balls remove most words, whose lists are spared; and passes over so few pairs
+            # cost little.
             wanted = min(wanted, 2 * self._store.count)
         allowed = self.runtime.spare_memory() * (3 if self._store else 2) // 4
         return max(min(wanted, allowed, 1 << 33), LEAST_LIST_BYTES // 4)
