@@ -48,6 +48,11 @@ class Metric:
     default_radius: float | None = None
     shares: ColumnShares | None = None  # for distances that depend on the data
 
+    @property
+    def by_column(self) -> bool:
+        """Whether it compares only letters at the same position."""
+        return self.kernel in ("mismatches", "tables")
+
     def ruler(self, words: Strings, counts: Array | None, runtime: Runtime) -> Ruler:
         """The compiled distance; some are fitted to the letters of `words`."""
         ruler = (

@@ -29,7 +29,7 @@ from rhonet_cli.commands.options import (
 from rhonet_cli.errors import DataError, OptionError
 from rhonet_cli.files.outputs import Output, Outputs
 from rhonet_cli.files.reading import InputOptions, NumericTable, read_profiles
-from rhonet_cli.files.reading.text import counted
+from rhonet_cli.files.reading.text import counted, input_name
 from rhonet_cli.files.tsv import Column, write_table
 from rhonet_cli.runtime import Array, Runtime
 from rhonet_core import Strings
@@ -173,7 +173,7 @@ def _set_aside(items: Items) -> str:
 
 def _require_rows(items: Items, clusters: int, source: InputOptions) -> None:
     name, usable = ", ".join(source.paths), len(items.standardized.rows)
-    name = "standard input" if name == "-" else name
+    name = input_name(name)
     if len(items.names) < 2:
         raise DataError(f"{name} has one column of numbers. A correlation needs at least two.")
     if clusters > usable:

@@ -99,7 +99,7 @@ def logos(path: str, top: int, metric: str | None, runtime: Runtime) -> "Figure"
     assignments = read_assignments(path, runtime, centers=True, most_clusters=top)
     if not len(assignments.numbers):
         raise DataError(f"{assignments.name} has no clusters. Cluster with a lower --min-count.")
-    gaps = METRICS[metric or "levenshtein"].kernel not in ("mismatches", "tables")
+    gaps = not METRICS[metric or "levenshtein"].by_column
     return draw_logos([_logo(assignments, i + 1, gaps) for i in range(len(assignments.numbers))])
 
 

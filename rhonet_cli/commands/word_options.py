@@ -188,7 +188,7 @@ class Choice:
         order, min_count, length = "count", 1, dataset.word_length
         if dataset.mode == "windows":
             # A word's own shifted windows are no evidence of a motif. A shift costs two edits.
-            can_shift = metric.kernel not in ("mismatches", "tables")
+            can_shift = not metric.by_column
             order, min_count = "weight", 2 + 2 * can_shift * (ruler.most_edits(length, length) // 2)
         least = min_count if self.min_count is None else self.min_count
         return Rule(self.order or order, least, self.clusters)

@@ -8,7 +8,7 @@ import numpy as np
 from rhonet_cli.errors import DataError
 from rhonet_cli.files.dictionary import are_sequences, as_sequences
 from rhonet_cli.files.reading import read_results
-from rhonet_cli.files.reading.text import shown
+from rhonet_cli.files.reading.text import input_name, shown
 from rhonet_cli.files.row_words import as_words, parse_rows
 from rhonet_cli.runtime import Array, Runtime
 from rhonet_core import Strings
@@ -64,7 +64,7 @@ def read_assignments(
         **({"center": bytes} if centers else {}),
     }
     columns = read_results(path, runtime, "assignments", required, {"label": bytes})
-    name = "standard input" if path == "-" else path
+    name = input_name(path)
     counts, clusters = cast(Array, columns["count"]), cast(Array, columns["cluster"])
     if not len(counts):
         raise DataError(f"{name} has no rows. Give the output of a clustering command.")

@@ -9,7 +9,7 @@ import numpy as np
 from rhonet_cli.dataset import MAX_WORD_LENGTH, Mode, median_length
 from rhonet_cli.errors import DataError
 from rhonet_cli.files.reading import read_results
-from rhonet_cli.files.reading.text import shown
+from rhonet_cli.files.reading.text import input_name, shown
 from rhonet_cli.runtime import Array, Runtime
 from rhonet_core import Strings
 
@@ -78,7 +78,7 @@ def lost_header(start: bytes) -> bytes:
 def read_dictionary(path: str, runtime: Runtime, labels: bool = False) -> Dictionary:
     required = {"cluster": int, "center": bytes, "mode": bytes, "metric": bytes, "radius": float}
     optional = {"labels": bytes} if labels else {}
-    name = "standard input" if path == "-" else path
+    name = input_name(path)
     columns = read_results(path, runtime, "dictionary", required, optional, lost_header=lost_header)
     numbers, radii = cast(Array, columns["cluster"]), cast(Array, columns["radius"])
     if not len(numbers):

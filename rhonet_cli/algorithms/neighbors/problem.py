@@ -80,7 +80,7 @@ class Search:
 
     def measuring_cost(self, length: float) -> float:
         """Nanoseconds for one candidate pair."""
-        if self.metric.kernel in ("mismatches", "tables"):
+        if self.metric.by_column:
             return 3 + length / 3
         if self.metric.kernel in ("substring", "warping"):
             return 4 + length * length / 25

@@ -36,6 +36,10 @@ NOT_TEXT = {
 }
 
 
+def input_name(path: str) -> str:
+    return "standard input" if path == "-" else path
+
+
 def decoded(text: bytes) -> str:
     return text.decode(errors="surrogateescape")
 
@@ -163,7 +167,7 @@ def _deliver(messages: list[Message]) -> None:
 def open_text(path: str, encoding: str, runtime: Runtime) -> Iterator[Text]:
     from xopen import xopen
 
-    name = "standard input" if path == "-" else path
+    name = input_name(path)
     with ExitStack() as stack:
         if path == "-" and sys.stdin is None:
             raise DataError("standard input is closed. Name a file.")
